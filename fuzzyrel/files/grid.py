@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Cells = NDArray[np.object_]
+Cells = NDArray[Any]  # of str, which NumPy holds as objects
 
 
 class StoredNumber(str):

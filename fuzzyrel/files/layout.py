@@ -61,9 +61,7 @@ def has_header(grid: Grid) -> bool:
     if not first[0]:
         whole = all(map(str.isdecimal, first[numbered]))
         return whole and (0 not in over_numbers or _is_scale(first[numbered]))
-    if 0 not in over_numbers and (
-        ID_HEADING.fullmatch(first[0]) or _NAME_HEADING.fullmatch(first[0])
-    ):
+    if 0 not in over_numbers and _heads_names(first[0]):
         return not any(map(ID_HEADING.fullmatch, sample(below[:, 0])))
     if _are_years(first[numbered]) and not any(_are_years(below[:1, j]) for j in numbered):
         return len(numbered) > 1 or any(map(is_word, first[over_numbers]))
@@ -74,6 +72,10 @@ def has_header(grid: Grid) -> bool:
     ):
         raise ValueError(f"{grid.place(0, numbered[0])} could begin a header; {HEADER_ADVICE}")
     return False
+
+
+def _heads_names(cell: str) -> bool:
+    return bool(ID_HEADING.fullmatch(cell) or _NAME_HEADING.fullmatch(cell))
 
 
 def _are_years(cells: Cells) -> bool:
@@ -154,12 +156,11 @@ def _lacks_corner(grid: Grid, i: int, width: int) -> bool:
     names = grid.cells[i + 1 :, 0]
     if len(names) == width - 1 and set(names) == set(row[: width - 1]):
         return True
-    numbers = grid.cells[i + 1, 1:width]
-    return (
-        not any(map(is_number, row))
-        and all(map(is_number, numbers))
-        and (not holds_numbers(names) or _is_scale(names))
-    )
+    # Between commas, a short header more often means numbers cut at their decimal commas.
+    if grid.separator not in " \t" or any(map(is_number, row)) or _heads_names(row[0]):
+        return False
+    named = not holds_numbers(names) or all(name == str(k) for k, name in enumerate(names, 1))
+    return named and all(map(is_number, grid.cells[i + 1, 1:width]))
 
 
 def _check_row_lengths(grid: Grid) -> Grid:
@@ -170,6 +171,12 @@ def _check_row_lengths(grid: Grid) -> Grid:
         cells = grid.cells.copy()
         cells[0] = np.roll(cells[0], 1)
         return replace(grid, cells=cells)
+    first, last = grid.cells[0], grid.cells[1:, -1]
+    if lengths[0] < usual and all(map(is_word, first[: lengths[0]])) and holds_numbers(last):
+        raise ValueError(
+            f"row {grid.rows[0]} has {lengths[0]} headings, and the rows below have {usual} cells;"
+            " add the missing headings, or put quotes around numbers with decimal commas"
+        )
     for i in np.flatnonzero(lengths > max(usual, lengths[0]))[:1]:
         raise ValueError(
             f"row {grid.rows[i]} has {lengths[i]} cells where the others have {usual}; "

@@ -51,7 +51,7 @@ def sample(column: Cells) -> Cells:
 
 
 def filled(column: Cells) -> Cells:
-    return column[column.astype(bool)]
+    return column.compress(column.astype(bool))
 
 
 def holds_numbers(column: Cells) -> bool:

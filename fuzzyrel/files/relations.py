@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -22,6 +22,7 @@ from fuzzyrel.files.source import open_grid
 from fuzzyrel.relation import FuzzyRelation
 
 _SOURCE = re.compile(r"#? ?(source|from|src|origin|(node|item|object) ?_?[1a]|起点|源).{0,8}", re.I)
+_CODE = re.compile(r"[\d.,\s]+")
 _TARGET = re.compile(
     r"(target|to\b|to_|tonode|dst|dest|(node|item|object) ?_?[2b]|终点|目标).*", re.I
 )
@@ -81,14 +82,16 @@ def _lists_pairs(grid: Grid) -> bool:
         return True
     if grid.width > 3 or not all(map(str.isdecimal, filter(is_number, sample(body[:, 1])))):
         return False
+    square = len(body) == grid.width
     if any(cell.isdecimal() and int(cell) > 1 for cell in body[:, :2].flat):
-        return True
-    if len(body) != grid.width and {*body[:, :2].flat} <= {"0", "1"}:
-        raise ValueError(
-            "this could be a matrix or a list of pairs; head a list with source and target, "
-            "or give a matrix row and column labels and an empty corner"
-        )
-    return False
+        if not square or not (all(body.diagonal() == "1") or (body == body.T).all()):
+            return True
+    elif square or not {*body[:, :2].flat} <= {"0", "1"}:
+        return False
+    raise ValueError(
+        "this could be a matrix or a list of pairs; head a list with source and target, "
+        "or give a matrix row and column labels and an empty corner"
+    )
 
 
 def _pairs(
@@ -120,7 +123,7 @@ def _ends(grid: Grid) -> Cells:
     if not odd or any(map(is_word, odd)):
         return cells
     codes = read_numbers(grid, ["", ""], None)
-    if (codes % 1).any() or np.abs(codes).max() >= 2**53:
+    if (codes % 1).any() or codes.max() >= 2**53 or not all(map(_CODE.fullmatch, odd)):
         return cells
     respelt = np.frompyfunc(lambda cell, code: str(int(code)) if cell in odd else cell, 2, 1)
     return np.asarray(respelt(cells, codes))
@@ -172,7 +175,7 @@ def _matrix(
 
 
 def _relate(
-    triples: Iterable[tuple[str | int, str | int, float]], symmetric: bool, weights: str | None
+    triples: Iterable[tuple[Hashable, Hashable, float]], symmetric: bool, weights: str | None
 ) -> FuzzyRelation:
     if weights is None:
         return FuzzyRelation.from_pairs(triples, symmetric=symmetric)

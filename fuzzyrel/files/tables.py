@@ -23,7 +23,9 @@ from fuzzyrel.files.source import open_grid
 
 Columns = str | int | Sequence[str | int]
 
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總][计計]|总和)\s*[:：]?", re.I)
+_TOTAL = re.compile(
+    r"((grand )?totals?|sum|summe|gesamt|mean|average|[合总總][计計]|总和|平均值?)\s*[:：]?", re.I
+)
 _ADVICE = "; correct it, or choose the columns with columns= and id= (--columns, --id)"
 _UNLIKELY_BY_CHANCE = 6  # rows in rising order
 
@@ -119,11 +121,13 @@ def _select(wanted: Columns, names: list[str]) -> list[int]:
 
 
 def _holds_text(column: Cells, j: int) -> bool:
-    """Past the first column, any number or measurement marks a column of faulty numbers."""
+    """Any number marks a column of faulty numbers, except a whole one among the first's names."""
     if holds_numbers(column):
         return False
     cells = sample(filled(column))
-    return j == 0 or not (any(map(is_number, cells)) or all(map(has_unit, cells)))
+    if j == 0:
+        return not any(is_number(cell) and not cell.lstrip("-").isdecimal() for cell in cells)
+    return not (any(map(is_number, cells)) or all(map(has_unit, cells)))
 
 
 def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
@@ -163,11 +167,12 @@ def _has_total_label(body: Grid) -> bool:
 
 
 def _ends_in_sums(body: Grid, decimal: str | None) -> bool:
-    """Whether the last row sums a column, since an object may also be called Total."""
+    """Whether the last row sums or averages a column, since an object may also be called Total."""
     summed = body.take(columns=[is_number(cell) for cell in body.cells[-1]])
     values = read_numbers(summed, [""] * summed.width, decimal, _ADVICE)
     sums = values[:-1].sum(axis=0)
-    return bool((np.isclose(values[-1], sums, rtol=1e-3, atol=0) & (sums != 0)).any())
+    close = np.isclose(values[-1], [sums, sums / (body.height - 1)], rtol=1e-3, atol=0)
+    return bool(close[:, np.ptp(values, axis=0) > 0].any())
 
 
 def _naming_columns(body: Grid, candidates: list[int]) -> list[int]:

@@ -73,6 +73,7 @@ def test_symmetric_and_weights_apply_to_a_matrix(text_file):
         ("from,to,x,y\na,b,1,0.5", "delete the others"),
         ("a,b\nc,d", "header=True"),
         ("0,1,0.5\n1,0,0.2", "a matrix or a list of pairs"),
+        ("1 5 0\n5 1 0\n0 0 1", "a matrix or a list of pairs"),
         ("a,b,0.5\na,b,0.6", "0.6"),
     ],
 )
