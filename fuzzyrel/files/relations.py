@@ -21,7 +21,9 @@ from fuzzyrel.files.numbers import (
 from fuzzyrel.files.source import open_grid
 from fuzzyrel.relation import FuzzyRelation
 
+INTEGER_MARK = "(int)"  # in the first cell, it says that the labels are integers
 _SOURCE = re.compile(r"#? ?(source|from|src|origin|(node|item|object) ?_?[1a]|起点|源).{0,8}", re.I)
+_CORNERS = ("", INTEGER_MARK)
 _CODE = re.compile(r"[\d.,\s]+")
 _TARGET = re.compile(
     r"(target|to\b|to_|tonode|dst|dest|(node|item|object) ?_?[2b]|终点|目标).*", re.I
@@ -54,12 +56,13 @@ def read_relation(
     """
     with open_grid(path, sheet, encoding) as grid:
         grid = trim(grid)
+        label = int if grid.cells[0, 0].endswith(INTEGER_MARK) else str
         if ends := _named_ends(grid.cells[0]):
             grid = grid.take(columns=ends + [j for j in range(grid.width) if j not in ends])
             header = header is not False
         if ends or _lists_pairs(grid):
-            return _relate(_pairs(grid, header, decimal, weights), symmetric, weights)
-        return _matrix(grid, header, decimal, symmetric, weights)
+            return _relate(_pairs(grid, label, header, decimal, weights), symmetric, weights)
+        return _matrix(grid, label, header, decimal, symmetric, weights)
 
 
 def _named_ends(first: Cells) -> list[int]:
@@ -73,7 +76,7 @@ def _named_ends(first: Cells) -> list[int]:
 def _lists_pairs(grid: Grid) -> bool:
     """Whether the second column holds labels, where a matrix would have degrees."""
     first, below = grid.cells[0], grid.cells[1:]
-    if grid.width == 1 or not first[0]:
+    if grid.width == 1 or first[0] in _CORNERS:
         return False
     if grid.width == grid.height and not is_number(first[0]) and {*first[1:]} == {*below[:, 0]}:
         return grid.width == 2 and is_word(below[0, 1])
@@ -95,8 +98,8 @@ def _lists_pairs(grid: Grid) -> bool:
 
 
 def _pairs(
-    grid: Grid, header: bool | None, decimal: str | None, weights: str | None
-) -> Iterable[tuple[str, str, float]]:
+    grid: Grid, label: type, header: bool | None, decimal: str | None, weights: str | None
+) -> Iterable[tuple[Hashable, Hashable, float]]:
     numeric = [j for j in range(2, grid.width) if any(map(is_number, filled(grid.cells[1:, j])))]
     if grid.width > 3 and len(numeric) == 1:  # the others are remarks
         grid = grid.take(columns=[0, 1, *numeric])
@@ -111,7 +114,7 @@ def _pairs(
     if body.width == 3:
         names = headings[2:] if headings else [""]
         degrees = map(float, _degrees(body.take(columns=[2]), names, decimal, weights)[:, 0])
-    return zip(map(str, sources), map(str, targets), degrees, strict=True)
+    return zip(map(label, sources), map(label, targets), degrees, strict=True)
 
 
 def _ends(grid: Grid) -> Cells:
@@ -141,24 +144,32 @@ def _pairs_have_header(grid: Grid) -> bool:
 
 
 def _matrix(
-    grid: Grid, header: bool | None, decimal: str | None, symmetric: bool, weights: str | None
+    grid: Grid,
+    label: type,
+    header: bool | None,
+    decimal: str | None,
+    symmetric: bool,
+    weights: str | None,
 ) -> FuzzyRelation:
-    if header is None and not grid.cells[0, 0]:
+    if header is None and grid.cells[0, 0] in _CORNERS:
         header = True
     headings, body = split_header(grid, header)
     first = body.cells[:, 0]
-    rows: list[str] | None = None
-    columns: list[str] | None = None
-    if not holds_numbers(first) or (headings and (not headings[0] or {*headings[1:]} == {*first})):
-        rows = [str(label) for label in _labels(body.take(columns=[0]))[:, 0]]
+    rows: list[Hashable] | None = None
+    columns: list[Hashable] | None = None
+    if not holds_numbers(first) or (
+        headings and (headings[0] in _CORNERS or {*headings[1:]} == {*first})
+    ):
+        rows = list(map(label, _labels(body.take(columns=[0]))[:, 0]))
         body = body.take(columns=slice(1, None))
     if not body.width:
         raise ValueError("there is one column of text, and neither degrees nor pairs")
+    names = headings[-body.width :] if headings else [""] * body.width
     if headings:
-        columns = headings[-body.width :]
-        if "" in columns:
-            raise ValueError(f"column {body.columns[columns.index('')]} has no label")
-    degrees = _degrees(body, columns or [""] * body.width, decimal, weights)
+        if "" in names:
+            raise ValueError(f"column {body.columns[names.index('')]} has no label")
+        columns = list(map(label, names))
+    degrees = _degrees(body, names, decimal, weights)
     if body.height == body.width:
         rows, columns = rows or columns, columns or rows
     if not symmetric and weights is None:

@@ -132,18 +132,20 @@ def _holds_text(column: Cells, j: int) -> bool:
 
 def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
     """Whether a column of numbers names the rows; if that is open and `ask`, an error."""
-    column = body.cells[:, j]
     called_id = headings is not None and bool(ID_HEADING.fullmatch(headings[j]))
+    if j > 0 and not called_id:
+        return False
+    column = [cell.removesuffix(".0") for cell in body.cells[:, j]]
     if j > 0:
-        return called_id and all(map(str.isdecimal, column)) and len({*column}) == len(column)
-    if headings and (headings[0].lower() in ("", "id") or {*headings[1:]} == {*column}):
+        return all(map(str.isdecimal, column)) and len({*column}) == len(column)
+    if headings and (headings[0].lower() in ("", "id") or {*headings[1:]} == {*body.cells[:, 0]}):
         return True
     if not all(map(str.isdecimal, column)):
         return called_id and not all(map(is_number, filter(None, column)))
     distinct = len({*column}) == len(column)
     if (called_id and distinct) or any(len(cell) > 1 and cell[0] == "0" for cell in column):
         return True
-    numbers = column.astype(float)
+    numbers = np.array(column, dtype=float)
     steps, long = np.diff(numbers), len(column) >= _UNLIKELY_BY_CHANCE
     consecutive = len(column) > 2 and (steps == 1).all()
     if consecutive and long and numbers[0] <= 1:
@@ -153,7 +155,7 @@ def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
     rising = long and (steps > 0).all()
     # The first column of a matrix of distances may rise too, but it mirrors the first row.
     doubtful = called_id or consecutive or shuffled or codes or rising
-    if ask and doubtful and [*column] != [*body.cells[0]]:
+    if ask and doubtful and [*body.cells[:, 0]] != [*body.cells[0]]:
         name = f" ({headings[0]!r})" if headings else ""
         raise ValueError(
             f"the first column{name} holds {', '.join(column[:3])}, …, which could be ids or "

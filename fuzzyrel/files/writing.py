@@ -14,6 +14,7 @@ import numpy as np
 from fuzzyrel.clustering.table import Table
 from fuzzyrel.files.atomic import atomic_write
 from fuzzyrel.files.delimited import guard_formula
+from fuzzyrel.files.relations import INTEGER_MARK
 from fuzzyrel.relation import FuzzyRelation
 
 Row = Iterable[object]
@@ -49,7 +50,7 @@ def _rows(result: FuzzyRelation | Table | Columnar) -> Iterator[Row]:
         # A list of pairs is square, so it cannot hold a relation between two sets.
         if result.storage == "sparse" and result.rows == result.columns:
             return _pair_rows(result)
-        return _matrix_rows("", result.rows, result.columns, np.asarray(result))
+        return _matrix_rows(_mark(result), result.rows, result.columns, np.asarray(result))
     if isinstance(result, Table):
         return _matrix_rows("id", result.labels, result.columns, result.values)
     if not hasattr(result, "to_columns"):
@@ -61,6 +62,13 @@ def _rows(result: FuzzyRelation | Table | Columnar) -> Iterator[Row]:
     return chain([columns], zip(*columns.values(), strict=True))
 
 
+def _mark(relation: FuzzyRelation) -> str:
+    """The mark for integer labels; the default 0…n-1 need none, as they match by position."""
+    axes = relation.rows, relation.columns
+    integers = all(type(label) is int for label in chain(*axes))
+    return INTEGER_MARK if integers and any([*a] != [*range(len(a))] for a in axes) else ""
+
+
 def _matrix_rows(
     corner: str, rows: Sequence[object], columns: Sequence[object], values: np.ndarray[Any, Any]
 ) -> Iterator[Row]:
@@ -70,7 +78,7 @@ def _matrix_rows(
 
 
 def _pair_rows(relation: FuzzyRelation) -> Iterator[Row]:
-    yield ["source", "target", "degree"]
+    yield [f"source {_mark(relation)}".strip(), "target", "degree"]
     pairs: Iterable[tuple[object, object, object]] = relation.pairs()
     met = dict.fromkeys(end for x, y, _ in relation.pairs() for end in (x, y))
     if list(met) != list(relation.rows):

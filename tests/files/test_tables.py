@@ -42,6 +42,7 @@ SAVED = {
     "means": CLEAN + "Mean,411.92,0.52\n",
     "footnote": CLEAN + "Source: a survey\n",
     "serial numbers": "No.,name,x,y\n1,Ann,1234.5,0.07\n2,Bo,-2,0.5\n3,Cy,3.25,1",
+    "serial numbers with points": "No.,name,x,y\n1.0,Ann,1234.5,.07\n2.0,Bo,-2,.5\n3.0,Cy,3.25,1",
     "names last": "x,y,name\n1234.5,0.07,Ann\n-2,0.5,Bo\n3.25,1,Cy",
 }
 

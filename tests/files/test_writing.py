@@ -27,6 +27,9 @@ def columnar(**columns):
     [
         lambda: FuzzyRelation(np.random.default_rng(0).random((8, 8)), labels=AWKWARD),
         lambda: FuzzyRelation([[1, 0], [1e-30, 1]]),
+        lambda: FuzzyRelation([[1, 0.2], [0, 1]], labels=[7, -3]),
+        lambda: FuzzyRelation([[1, 0.2], [0, 1]], labels=[1, 2]),
+        lambda: FuzzyRelation.from_pairs((i + 1, i, 0.5) for i in range(1500)),
         lambda: FuzzyRelation([[0.5]], labels=["a"]),
         lambda: FuzzyRelation([[1, 0], [0, 1]], labels=["source", "target"]),
         lambda: FuzzyRelation([[1, 0], [0, 1], [1, 1]], rows=["7", "8", "9"], columns=["3", "5"]),
@@ -40,7 +43,7 @@ def test_a_relation_reads_back_equal(path, build):
     write_table(path, relation)
     again = read_relation(path)
     assert again == relation
-    assert list(again.rows) == list(map(str, relation.rows))
+    assert list(map(str, again.rows)) == list(map(str, relation.rows))
 
 
 def test_a_sparse_relation_is_written_as_pairs(tmp_path):
