@@ -1,0 +1,39 @@
+"""The calculus of relations: products, equations, paths and orders."""
+
+from fuzzyrel.calculus.equations import Solution, solve
+from fuzzyrel.calculus.orders import linear_extension, nondominated, strict_part
+from fuzzyrel.calculus.paths import Path, backbone, reachable, strongest_path
+from fuzzyrel.calculus.products import (
+    cartesian,
+    implication,
+    left_residual,
+    left_trace,
+    right_residual,
+    right_trace,
+    square_product,
+    subproduct,
+    superproduct,
+)
+from fuzzyrel.calculus.tolerances import tolerance_classes
+
+__all__ = [
+    "Path",
+    "Solution",
+    "backbone",
+    "cartesian",
+    "implication",
+    "left_residual",
+    "left_trace",
+    "linear_extension",
+    "nondominated",
+    "reachable",
+    "right_residual",
+    "right_trace",
+    "solve",
+    "square_product",
+    "strict_part",
+    "strongest_path",
+    "subproduct",
+    "superproduct",
+    "tolerance_classes",
+]

@@ -1,0 +1,44 @@
+"""Types of degree: the operations that each supplies, their validation and their rounding noise."""
+
+from fuzzyrel.degrees.algebra import (
+    EXACT,
+    FLOAT32,
+    FLOAT64,
+    Algebra,
+    Array,
+    Operations,
+    algebra_of,
+    symbolic_algebra,
+    to_fraction,
+)
+from fuzzyrel.degrees.noise import NO_NOISE, Noise
+from fuzzyrel.degrees.reading import (
+    Place,
+    copy_if_valid,
+    format_degree,
+    out_of_range,
+    read_degrees,
+    read_level,
+    read_numbers,
+)
+
+__all__ = [
+    "EXACT",
+    "FLOAT32",
+    "FLOAT64",
+    "NO_NOISE",
+    "Algebra",
+    "Array",
+    "Noise",
+    "Operations",
+    "Place",
+    "algebra_of",
+    "copy_if_valid",
+    "format_degree",
+    "out_of_range",
+    "read_degrees",
+    "read_level",
+    "read_numbers",
+    "symbolic_algebra",
+    "to_fraction",
+]

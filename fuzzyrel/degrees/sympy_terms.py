@@ -1,0 +1,129 @@
+"""Terms to and from SymPy, and values put in for their symbols."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from fuzzyrel.degrees import terms
+from fuzzyrel.degrees.terms import Node
+
+
+def from_sympy(expression: Any) -> Node:
+    """The term of a SymPy expression or condition. Its symbols stand for degrees."""
+    e = expression
+    if e is sympy.true or e is sympy.false:
+        return terms.TRUE if e else terms.FALSE
+    if e.is_Rational:
+        return terms.number(Fraction(int(e.p), int(e.q)))
+    if e.is_Float:
+        return terms.number(Fraction(repr(float(e))))
+    if e.is_Symbol:
+        return terms.make("symbol", (), e)
+    if isinstance(e, sympy.Piecewise) and e.args[-1].cond is sympy.true:
+        result = from_sympy(e.args[-1].expr)
+        for value, condition in reversed(e.args[:-1]):
+            result = terms.where(from_sympy(condition), from_sympy(value), result)
+        return result
+    if e.is_Pow and e.exp.is_Integer and 0 < abs(e.exp) <= 64:
+        power = functools.reduce(terms.multiply, [from_sympy(e.base)] * abs(int(e.exp)))
+        return power if e.exp > 0 else terms.divide(terms.ONE, power)
+    if e.func in _READERS:
+        return _READERS[e.func](*map(from_sympy, e.args))
+    return _foreign(e)
+
+
+_READERS: dict[Any, Callable[..., Node]] = {
+    sympy.Add: lambda *nodes: terms.linear(*((1, node) for node in nodes)),
+    sympy.Mul: lambda *nodes: functools.reduce(terms.multiply, nodes),
+    sympy.Min: lambda *nodes: functools.reduce(terms.minimum, nodes),
+    sympy.Max: terms.maximum,
+    sympy.Abs: terms.absolute,
+    sympy.LessThan: terms.at_most,
+    sympy.StrictLessThan: terms.less,
+    sympy.GreaterThan: lambda x, y: terms.at_most(y, x),
+    sympy.StrictGreaterThan: lambda x, y: terms.less(y, x),
+    sympy.Eq: terms.equal,
+    sympy.Ne: lambda x, y: terms.negation(terms.equal(x, y)),
+    sympy.And: lambda *nodes: terms.all_of(nodes),
+    sympy.Or: lambda *nodes: terms.any_of(nodes),
+    sympy.Not: terms.negation,
+    sympy.ITE: lambda c, p, q: terms.any_of(
+        [terms.all_of([c, p]), terms.all_of([terms.negation(c), q])]
+    ),
+}
+
+
+def _foreign(e: Any) -> Node:
+    if not isinstance(e, sympy.Expr) or e.has(sympy.nan) or e.is_real is False:
+        raise ValueError("it must be a real number")
+    if e.free_symbols:
+        is_root = e.is_Pow and e.exp.is_positive and _is_degree(from_sympy(e.base))
+        return terms.make("foreign", (), e, *((0, 1) if is_root else (-math.inf, math.inf)))
+    value = e.evalf(60)
+    if not (value.is_Float or value.is_zero):
+        raise ValueError("it must be a real number")
+    middle = Fraction(str(value))
+    margin = abs(middle) / 10**50
+    return terms.make("foreign", (), e, middle - margin, middle + margin)
+
+
+def _is_degree(node: Node) -> bool:
+    return node.low >= 0 and node.high <= 1
+
+
+def _negated(condition: Any) -> Any:
+    if isinstance(condition, sympy.And):
+        return sympy.Or(*map(_negated, condition.args))
+    if isinstance(condition, sympy.Or):
+        return sympy.And(*map(_negated, condition.args))
+    return condition.negated if condition.is_Relational else sympy.Not(condition)
+
+
+def _write(node: Node, arguments: list[Any]) -> Any:
+    match node.kind:
+        case "number":
+            return sympy.Rational(node.value.numerator, node.value.denominator)
+        case "truth":
+            return sympy.true if node.value else sympy.false
+        case "sum":
+            constant, weights = node.value
+            scaled = (sympy.Rational(w) * x for w, x in zip(weights, arguments, strict=True))
+            return sympy.Add(sympy.Rational(constant), *scaled)
+        case "product":
+            return sympy.Mul(*arguments)
+        case "divide":
+            return arguments[0] / arguments[1]
+        case "min" | "max":
+            return (sympy.Min if node.kind == "min" else sympy.Max)(*arguments, evaluate=False)
+        case "where":
+            condition, x, y = arguments
+            return sympy.Piecewise((x, condition), (y, True), evaluate=False)
+        case "at_most":
+            return sympy.LessThan(*arguments, evaluate=False)
+        case "and":
+            return sympy.And(*arguments)
+        case "not":
+            return _negated(arguments[0])
+        case "degree":
+            return arguments[0]
+    return node.value
+
+
+def to_sympy(node: Node, done: dict[Node, Any]) -> Any:
+    """The SymPy form of a term without "tnorm" nodes. `done` shares work between calls."""
+    return terms.fold(node, _write, done)
+
+
+def substituted(node: Node, values: Mapping[Any, Node]) -> Node:
+    """A symbol or foreign expression, with values for symbols that are given by name or as such."""
+    if node.kind == "symbol":
+        return values.get(node.value, values.get(node.value.name, node))
+    given = {
+        symbol: to_sympy(substituted(from_sympy(symbol), values), {})
+        for symbol in node.value.free_symbols
+    }
+    return from_sympy(node.value.xreplace(given))

@@ -1,0 +1,294 @@
+"""Expressions over symbols that stand for degrees, simplified as they are built.
+
+SymPy's own Min and Max take minutes for a small closure, and know nothing of [0, 1]. These terms
+are shared, so equal ones are one object, and each carries bounds on its value. They convert to
+SymPy for users and to Z3 for proofs.
+"""
+
+import functools
+import itertools
+import math
+import weakref
+from collections import Counter
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Bound = Fraction | int | float
+
+# Beyond this many terms, a minimum of maxima is left as it is rather than multiplied out.
+MOST_TERMS = 5000
+
+
+class Node:
+    """An operation on earlier nodes. Build nodes with the functions of this module.
+
+    Numbers: "number" and "symbol" (their `value`), "foreign" (any other SymPy expression),
+    "sum" (`value` is the constant and the coefficients), "product", "divide", "min", "max",
+    "where", "tnorm" (`value` is its formula) and "degree" (its argument, known to lie in [0, 1]).
+    Truth values: "truth" (its `value`), "at_most", "and" and "not".
+    """
+
+    __slots__ = ("__weakref__", "arguments", "high", "kind", "low", "members", "serial", "value")
+    kind: str
+    arguments: tuple["Node", ...]
+    members: frozenset["Node"]
+    value: Any
+    low: Bound
+    high: Bound
+    serial: int
+
+
+_nodes: "weakref.WeakValueDictionary[Any, Node]" = weakref.WeakValueDictionary()
+_serials = itertools.count()
+
+
+def make(
+    kind: str, arguments: Iterable[Node] = (), value: Any = None, low: Bound = 0, high: Bound = 1
+) -> Node:
+    key = kind, tuple(arguments), value
+    node = _nodes.get(key)
+    if node is None:
+        node = Node()
+        node.kind, node.arguments, node.value = key
+        node.members, node.serial = frozenset(node.arguments), next(_serials)
+        node.low, node.high = low, high
+        node = _nodes.setdefault(key, node)
+    return node
+
+
+def _sorted(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: node.serial)
+
+
+def parts(node: Node, kind: str) -> tuple[Node, ...]:
+    return node.arguments if node.kind == kind else (node,)
+
+
+def number(value: Fraction | int) -> Node:
+    bound = int(value) if value.denominator == 1 else value
+    return make("number", (), Fraction(value), bound, bound)
+
+
+ZERO, ONE = number(0), number(1)
+TRUE, FALSE = make("truth", (), True), make("truth", (), False)
+
+
+def as_degree(node: Node) -> Node:
+    """The same value, from now on known to lie in [0, 1]."""
+    if (node.low >= 0 and node.high <= 1) or node.low > 1 or node.high < 0:
+        return node
+    return make("degree", [node], None, max(node.low, 0), min(node.high, 1))
+
+
+def _times(x: Bound, y: Bound) -> Bound:
+    return x * y if x and y else 0
+
+
+def linear(*scaled: tuple[Fraction | int, Node]) -> Node:
+    """The sum of coefficient times node."""
+    constant, weights = Fraction(0), dict[Node, Fraction]()
+    for factor, node in scaled:
+        if node.kind == "number":
+            constant += factor * node.value
+            continue
+        offset, coefficients = node.value if node.kind == "sum" else (0, [Fraction(1)])
+        constant += factor * offset
+        for coefficient, part in zip(coefficients, parts(node, "sum"), strict=True):
+            weights[part] = weights.get(part, 0) + factor * coefficient
+    nodes = _sorted(node for node, weight in weights.items() if weight)
+    if not nodes:
+        return number(constant)
+    if len(nodes) == 1 and not constant and weights[nodes[0]] == 1:
+        return nodes[0]
+    ends = [sorted(_times(weights[n], end) for end in (n.low, n.high)) for n in nodes]
+    low, high = (constant + sum(column) for column in zip(*ends, strict=True))
+    return make("sum", nodes, (constant, tuple(weights[node] for node in nodes)), low, high)
+
+
+def add(x: Node, y: Node) -> Node:
+    """x + y, moved inside a maximum, which flattens a chain of Łukasiewicz t-norms."""
+    if (x.kind == "max") != (y.kind == "max"):
+        pairs = itertools.product(parts(x, "max"), parts(y, "max"))
+        return maximum(*(linear((1, a), (1, b)) for a, b in pairs))
+    return linear((1, x), (1, y))
+
+
+def subtract(x: Node, y: Node) -> Node:
+    return add(x, number(-y.value)) if y.kind == "number" else linear((1, x), (-1, y))
+
+
+def multiply(x: Node, y: Node) -> Node:
+    if x.kind == "number" or y.kind == "number":
+        return linear((x.value, y) if x.kind == "number" else (y.value, x))
+    ends = [_times(a, b) for a in (x.low, x.high) for b in (y.low, y.high)]
+    factors = _sorted(parts(x, "product") + parts(y, "product"))
+    return make("product", factors, None, min(ends), max(ends))
+
+
+def divide(x: Node, y: Node) -> Node:
+    """x / y, and 0 where y is 0."""
+    if y.kind == "number":
+        return linear((1 / y.value if y.value else 0, x))
+    if x is ZERO:
+        return x
+    if x.low < 0 or y.low < 0:
+        return make("divide", [x, y], None, -math.inf, math.inf)
+    bounded = y.low > 0 and x.high < math.inf
+    return make(
+        "divide", [x, y], None, 0, Fraction(x.high) / Fraction(y.low) if bounded else math.inf
+    )
+
+
+def surely_at_most(x: Node, y: Node) -> bool:
+    """Whether the form of the two shows that x <= y for all values of the symbols."""
+    if x is y or x.high <= y.low:
+        return True
+    if x.kind == "max":
+        others = x.members - y.members if y.kind == "max" else x.members
+        return all(surely_at_most(part, y) for part in others)
+    if y.kind == "min":
+        if x.kind == "min" and y.members <= x.members:
+            return True
+        return all(surely_at_most(x, part) for part in y.arguments)
+    if y.kind == "max" and any(surely_at_most(x, part) for part in y.arguments):
+        return True
+    if x.kind == y.kind == "tnorm" and x.value is y.value:
+        return y.members <= x.members and not Counter(y.arguments) - Counter(x.arguments)
+    if x.kind in ("min", "tnorm"):
+        return y in x.members or any(surely_at_most(part, y) for part in x.arguments)
+    return x.kind == y.kind == "sum" and linear((1, y), (-1, x)).low >= 0
+
+
+def _extreme(kind: str, nodes: Iterable[Node]) -> Node:
+    """A minimum or maximum without the terms that others absorb."""
+
+    def absorbs(winner: Node, loser: Node) -> bool:
+        return surely_at_most(loser, winner) if kind == "max" else surely_at_most(winner, loser)
+
+    flat = {part for node in nodes for part in parts(node, kind)}
+    kept: list[Node] = []
+    for node in sorted(flat, key=lambda node: (len(node.arguments), node.serial)):
+        if not any(absorbs(other, node) for other in kept):
+            kept = [other for other in kept if not absorbs(node, other)] + [node]
+    if len(kept) == 1:
+        return kept[0]
+    pick = max if kind == "max" else min
+    return make(kind, _sorted(kept), None, pick(n.low for n in kept), pick(n.high for n in kept))
+
+
+def maximum(*nodes: Node) -> Node:
+    return _extreme("max", nodes)
+
+
+def _distributed(combine: Callable[[Node, Node], Node], x: Node, y: Node) -> Node:
+    """A monotone operation, moved inside the maxima among its arguments."""
+    xs, ys = parts(x, "max"), parts(y, "max")
+    if len(xs) * len(ys) > MOST_TERMS:
+        return combine(x, y)
+    return maximum(*(combine(a, b) for a in xs for b in ys))
+
+
+def minimum(x: Node, y: Node) -> Node:
+    return _distributed(lambda a, b: _extreme("min", (a, b)), x, y)
+
+
+def conjoin(formula: Any, evaluate: Callable[[Node, Node], Node], x: Node, y: Node) -> Node:
+    """A t-norm of two degrees, held as the bag of its arguments, whose order cannot matter."""
+
+    def chain(a: Node, b: Node) -> Node:
+        if a is ONE or b is ZERO:
+            return b
+        if b is ONE or a is ZERO:
+            return a
+        if a.kind == b.kind == "number":
+            return evaluate(a, b)
+        bags = [n.arguments if n.kind == "tnorm" and n.value is formula else (n,) for n in (a, b)]
+        return make("tnorm", _sorted(bags[0] + bags[1]), formula, 0, min(a.high, b.high, 1))
+
+    # A term of a maximum that can be negative, as in max(0, a + b - 1), is no degree of its own.
+    if any(part.low < 0 for node in (x, y) for part in parts(node, "max")):
+        return chain(x, y)
+    return _distributed(chain, x, y)
+
+
+def where(condition: Node, x: Node, y: Node) -> Node:
+    if condition.kind == "truth" or x is y:
+        return x if condition is TRUE else y
+    return make("where", [condition, x, y], None, min(x.low, y.low), max(x.high, y.high))
+
+
+def at_most(x: Node, y: Node) -> Node:
+    if x.kind == "max":
+        return all_of(at_most(part, y) for part in x.arguments)
+    if surely_at_most(x, y):
+        return TRUE
+    return FALSE if x.low > y.high else make("at_most", [x, y])
+
+
+def less(x: Node, y: Node) -> Node:
+    return negation(at_most(y, x))
+
+
+def equal(x: Node, y: Node) -> Node:
+    return all_of([at_most(x, y), at_most(y, x)])
+
+
+def negation(condition: Node) -> Node:
+    if condition.kind == "truth":
+        return FALSE if condition.value else TRUE
+    return condition.arguments[0] if condition.kind == "not" else make("not", [condition])
+
+
+def all_of(conditions: Iterable[Node]) -> Node:
+    flat = {part for each in conditions for part in parts(each, "and")} - {TRUE}
+    if FALSE in flat or any(
+        n.kind == "not" and flat >= set(parts(n.arguments[0], "and")) for n in flat
+    ):
+        return FALSE
+    return make("and", _sorted(flat)) if len(flat) > 1 else next(iter(flat), TRUE)
+
+
+def any_of(conditions: Iterable[Node]) -> Node:
+    return negation(all_of(map(negation, conditions)))
+
+
+def fold(root: Node, visit: Callable[[Node, list[T]], T], done: dict[Node, T]) -> T:
+    """Give each node, with the results of its arguments, to `visit` once. `done` remembers."""
+    waiting = [root]
+    while waiting:
+        node = waiting[-1]
+        missing = [each for each in node.arguments if each not in done]
+        if missing:
+            waiting += missing
+        elif waiting.pop() not in done:
+            done[node] = visit(node, [done[each] for each in node.arguments])
+    return done[root]
+
+
+def absolute(x: Node) -> Node:
+    opposite = linear((-1, x))
+    return maximum(x, opposite, ZERO)
+
+
+def rebuilt(node: Node, arguments: list[Node]) -> Node:
+    """A node other than a "tnorm" with new arguments, simplified afresh."""
+    match node.kind:
+        case "sum":
+            constant, weights = node.value
+            return linear((constant, ONE), *zip(weights, arguments, strict=True))
+        case "product" | "min":
+            return functools.reduce(multiply if node.kind == "product" else minimum, arguments)
+        case "max":
+            return maximum(*arguments)
+        case "and":
+            return all_of(arguments)
+    builders: dict[str, Callable[..., Node]] = {
+        "divide": divide,
+        "where": where,
+        "degree": as_degree,
+        "at_most": at_most,
+        "not": negation,
+    }
+    return builders[node.kind](*arguments) if arguments else node

@@ -1,0 +1,83 @@
+"""The Ferrers inequality T(Rxy, Rzw) <= S(Rxw, Rzy), in about n³ steps where it has n⁴ cases.
+
+For two rows x and z, a column y can be the worst only if no other is both higher in x and lower
+in z, and w likewise with the rows swapped. One sweep in a row's sorted order finds that front, and
+only the pairs of the two fronts are evaluated.
+"""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import Array, Noise, Operations
+from fuzzyrel.kernels.compiler import Kernel, inlined
+from fuzzyrel.kernels.program import record
+from fuzzyrel.kernels.threads import in_slices
+from fuzzyrel.kernels.vectors import evaluate
+from fuzzyrel.tnorms import Connective, TNorm
+
+
+@inlined
+def _front(high: Array, order: Array, low: Array, out: Array) -> int:
+    """Write the columns with high > low that no other beats in both; tell how many."""
+    count, least = 0, 2.0
+    for place in range(len(order)):
+        other = low[order[place]]
+        if other < least:
+            least = other
+            if high[place] > other:
+                count -= count > 0 and out[0, count - 1] == high[place]
+                out[0, count], out[1, count] = high[place], other
+                count += 1
+    return count
+
+
+@functools.cache
+def _worst_kernel(tnorm: str, conorm: str, residuum: str, ceiling: str) -> Kernel:
+    def worst(
+        a: Array, descending: Array, orders: Array, x: int, fronts: Array, found: Array,
+        t: Array, s: Array, i: Array, c: Array,
+    ) -> None:  # fmt: skip
+        for z in range(x + 1, len(a)):
+            ys = _front(descending[x], orders[x], a[z], fronts[0])
+            ws = _front(descending[z], orders[z], a[x], fronts[1]) if ys else 0
+            for y in range(ys):
+                for w in range(ws):
+                    xy, zy, zw, xw = (
+                        fronts[0, 0, y],
+                        fronts[0, 1, y],
+                        fronts[1, 0, w],
+                        fronts[1, 1, w],
+                    )
+                    if min(xy, zw) <= max(xw, zy):
+                        continue
+                    left, right = evaluate(tnorm, xy, zw, t), evaluate(conorm, xw, zy, s)
+                    if left > evaluate(ceiling, right, right, c):
+                        degree, gap = evaluate(residuum, left, right, i), right - left
+                        if (degree, gap) < (found[0], found[1]):
+                            found[0], found[1], found[2] = degree, gap, z
+
+    return Kernel(worst)
+
+
+def worst_rows(a: Array, tnorm: TNorm, noise: Noise) -> tuple[int, int] | None:
+    """The rows x and z of the worst breach, if there is one."""
+
+    def ceiling(op: Operations, degree: Any, _: Any) -> Any:
+        return noise.ceiling(op, degree)
+
+    roles = Connective(tnorm), Connective(tnorm, "conorm"), Connective(tnorm, "residuum")
+    programs = [record(formula) for formula in (*roles, ceiling)]
+    worst = _worst_kernel(*(repr(program.steps) for program in programs))
+    a = np.ascontiguousarray(a, float)
+    orders = np.argsort(-a, axis=1).astype(np.uint32)
+    descending, found = np.take_along_axis(a, orders, axis=1), np.full((len(a), 3), np.inf)
+
+    def row(x: int, _: int) -> None:
+        fronts = np.empty((2, 2, a.shape[1]))
+        worst(a, descending, orders, x, fronts, found[x], *(p.constants for p in programs))
+
+    in_slices(row, len(a), 1)
+    x = int(np.lexsort((found[:, 1], found[:, 0]))[0])
+    return (x, int(found[x, 2])) if found[x, 0] < np.inf else None

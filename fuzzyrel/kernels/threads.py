@@ -1,0 +1,75 @@
+"""Serial work run in slices on a pool of threads.
+
+Numba's own parallel loops abort after `fork` and under concurrent callers. Slices do not, and
+Ctrl-C gets through between two of them.
+"""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+T = TypeVar("T")
+
+# A band of this many entries is worth a thread's wake-up, and stays in the second-level cache.
+BAND_ENTRIES = 1 << 16
+
+
+def thread_count() -> int:
+    """The cores that this process may run on, capped by FUZZYREL_THREADS."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cap = os.environ.get("FUZZYREL_THREADS", "").strip()
+    if cap and not (cap.isdecimal() and int(cap) > 0):
+        raise ValueError(f"FUZZYREL_THREADS must be a whole number, 1 or more; got {cap!r}")
+    return min(cores or 1, int(cap)) if cap else cores or 1
+
+
+@functools.cache
+def _pool() -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="fuzzyrel")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def in_slices(work: Callable[[int, int], T], count: int, step: int) -> list[T]:
+    """Run `work(start, stop)` over 0…count in slices of `step`, and give the results in order.
+
+    The slices do not depend on the number of threads, so no result does.
+    """
+    if count <= step:
+        return [work(0, count)]
+    results: list[Any] = [None] * -(-count // step)
+    pending = iter(range(len(results)))
+
+    def drain() -> None:
+        try:
+            for index in pending:
+                results[index] = work(index * step, min(index * step + step, count))
+        finally:
+            for _ in pending:  # After an error or Ctrl-C, the others find nothing left.
+                pass
+
+    try:
+        others = [_pool().submit(drain) for _ in range(min(thread_count(), len(results)) - 1)]
+    except RuntimeError:  # The interpreter is shutting down, and starts no more threads.
+        others = []
+    try:
+        drain()
+    finally:
+        for other in others:
+            if not other.cancel():
+                other.result()
+    return results
+
+
+def in_bands(work: Callable[[slice], T], shape: tuple[int, ...], scale: int = 1) -> list[T]:
+    """Run `work(rows)` over bands of the rows of a matrix, of `scale` times the usual size."""
+    rows = max(1, scale * BAND_ENTRIES // max(shape[1], 1))
+    return in_slices(lambda start, stop: work(slice(start, stop)), shape[0], rows)

@@ -1,0 +1,235 @@
+"""Recorded formulas and the register tile, as Numba intrinsics on LLVM's portable vectors."""
+
+import ast
+import math
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic as numba_intrinsic
+
+from fuzzyrel.kernels.compiler import vector_unit
+from fuzzyrel.kernels.program import Step
+
+intrinsic: Callable[[Any], Any] = numba_intrinsic(prefer_literal=True)
+_LANE = ir.IntType(32)
+_INDEX = ir.IntType(64)
+_LIBRARY = {
+    "power": math.pow,
+    "exp": math.exp,
+    "log": math.log,
+    "expm1": math.expm1,
+    "log1p": math.log1p,
+}
+
+
+class Vectors:
+    """Emits instructions on vectors of one element type."""
+
+    def __init__(self, context: Any, builder: Any, element: Any, lanes: int) -> None:
+        self.context, self.builder, self.element, self.lanes = context, builder, element, lanes
+        self.type = ir.VectorType(context.get_value_type(element), lanes)
+        self.bits = ir.VectorType(ir.IntType(element.bitwidth), lanes)
+        self.is_float = isinstance(element, types.Float)
+        # Degrees order like their bits, and more of a core's units compare integers than floats.
+        # Only AVX-512 has that instruction for 64 bits.
+        self.orders_bits = vector_unit()[0] >= (64 if element.bitwidth == 64 else 32)
+
+    def splat(self, scalar: Any) -> Any:
+        first = self.builder.insert_element(self.type(None), scalar, _LANE(0))
+        return self.builder.shuffle_vector(first, first, ir.VectorType(_LANE, self.lanes)(None))
+
+    def _address(self, pointer: Any, offset: Any) -> Any:
+        offset = _INDEX(offset) if isinstance(offset, int) else offset
+        return self.builder.bitcast(self.builder.gep(pointer, [offset]), self.type.as_pointer())
+
+    def load(self, pointer: Any, offset: Any) -> Any:
+        return self.builder.load(self._address(pointer, offset), align=1, typ=self.type)
+
+    def store(self, value: Any, pointer: Any, offset: Any) -> None:
+        self.builder.store(value, self._address(pointer, offset), align=1)
+
+    def extreme(self, name: str, x: Any, y: Any, *, signless: bool) -> Any:
+        """The minimum or maximum. `signless` promises no NaN, and at most one negative."""
+        builder, test = self.builder, "<" if name == "minimum" else ">"
+        if not self.is_float:
+            return builder.select(builder.icmp_unsigned(test, x, y), x, y)
+        if not (signless and self.orders_bits):
+            return builder.select(builder.fcmp_ordered(test, x, y), x, y)
+        x, y = builder.bitcast(x, self.bits), builder.bitcast(y, self.bits)
+        return builder.bitcast(builder.select(builder.icmp_signed(test, x, y), x, y), self.type)
+
+    def mask(self, condition: Any) -> Any:
+        """One bit for each lane."""
+        return self.builder.bitcast(condition, ir.IntType(self.lanes))
+
+    def run(self, steps: tuple[Step, ...], x: Any, y: Any, constants: list[Any]) -> Any:
+        values, degrees = [x, y], {0, 1}
+        for name, *taken in steps[2:]:
+            if name in ("minimum", "maximum"):
+                signless = degrees.issuperset(taken)
+                if signless:
+                    degrees.add(len(values))
+                value = self.extreme(name, values[taken[0]], values[taken[1]], signless=signless)
+            elif name == "constant":
+                value = self.splat(self._cast(constants[taken[0]], types.float64, self.element))
+            elif name == "call":
+                value = self._call(constants[taken[2]], values[taken[0]], values[taken[1]])
+            else:
+                value = self._operate(name, [values[index] for index in taken])
+            values.append(value)
+        return values[-1]
+
+    def _cast(self, scalar: Any, source: Any, target: Any) -> Any:
+        return self.context.cast(self.builder, scalar, source, target)
+
+    def _operate(self, name: str, arguments: list[Any]) -> Any:
+        builder = self.builder
+        if name in _LIBRARY:
+            signature = self.element(*[self.element] * len(arguments))
+            function = self.context.get_function(_LIBRARY[name], signature)
+            return self._by_lane(lambda *scalars: function(builder, scalars), arguments)
+        return {
+            "zero": lambda: self.type(None),
+            "one": lambda: self.splat(self.type.element(1)),
+            "add": builder.fadd,
+            "subtract": builder.fsub,
+            "multiply": builder.fmul,
+            "divide": builder.fdiv,
+            "less": lambda x, y: builder.fcmp_ordered("<", x, y),
+            "at_most": lambda x, y: builder.fcmp_ordered("<=", x, y),
+            "where": builder.select,
+            "result": lambda value: value,
+        }[name](*arguments)
+
+    def _call(self, address: Any, x: Any, y: Any) -> Any:
+        double = ir.DoubleType()
+        function = self.builder.inttoptr(
+            self.builder.fptoui(address, _INDEX),
+            ir.FunctionType(double, [double, double]).as_pointer(),
+        )
+        return self._by_lane(lambda *scalars: self.builder.call(function, scalars), [x, y])
+
+    def _by_lane(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
+        result = self.type(None)
+        for lane in map(_LANE, range(self.lanes)):
+            scalar = function(*(self.builder.extract_element(each, lane) for each in arguments))
+            result = self.builder.insert_element(result, scalar, lane)
+        return result
+
+
+def _arrays(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """An intrinsic's arguments, with each array unwrapped."""
+    return [
+        context.make_array(kind)(context, builder, value)
+        if isinstance(kind, types.Array)
+        else value
+        for kind, value in zip(signature.args, arguments, strict=True)
+    ]
+
+
+def _load_constants(builder: Any, steps: tuple[Step, ...], constants: Any) -> list[Any]:
+    count = 1 + max([step[-1] for step in steps if step[0] in ("constant", "call")], default=-1)
+    return [builder.load(builder.gep(constants.data, [_INDEX(slot)])) for slot in range(count)]
+
+
+@intrinsic
+def evaluate(typing: Any, steps: Any, x: Any, y: Any, constants: Any) -> Any:
+    """The formula whose steps are the literal text `steps`, on two numbers of one type."""
+    program = ast.literal_eval(steps.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _, first, second, table = _arrays(context, builder, signature, arguments)
+        vectors = Vectors(context, builder, x, 1)
+        numbers = _load_constants(builder, program, table)
+        result = vectors.run(program, vectors.splat(first), vectors.splat(second), numbers)
+        return builder.extract_element(result, _LANE(0))
+
+    return x(steps, x, x, constants), emit
+
+
+@intrinsic
+def tile(
+    typing: Any,
+    design: Any,
+    a: Any,
+    row: Any,
+    panel: Any,
+    start: Any,
+    stop: Any,
+    constants: Any,
+    out: Any,
+) -> Any:
+    """Join formula(a[row + i, k], panel[k, j]) into out[i, j], for k from `start` to `stop`.
+
+    `design` is the literal text of a `tiles.Design`. All of `out` lives in registers meanwhile.
+    Rows past the end of `a` repeat its last one.
+    """
+    steps, bound, join, height, width, lanes = ast.literal_eval(design.literal_value)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _, left, top, right, first, last, table, result = _arrays(
+            context, builder, signature, arguments
+        )
+        vectors = Vectors(context, builder, a.dtype, lanes)
+        numbers = _load_constants(builder, steps, table)
+        count, length = cgutils.unpack_tuple(builder, left.shape)
+        rows = []
+        for i in range(height):
+            index = builder.add(top, _INDEX(i))
+            inside = builder.icmp_signed("<", index, count)
+            index = builder.select(inside, index, builder.sub(count, _INDEX(1)))
+            rows.append(builder.gep(left.data, [builder.mul(index, length)]))
+        cells = [cgutils.alloca_once(builder, vectors.type) for _ in range(height * width)]
+        for index, cell in enumerate(cells):
+            builder.store(vectors.load(result.data, index * lanes), cell)
+
+        def update(cell: Any, x: Any, y: Any) -> None:
+            value = vectors.run(steps, x, y, numbers)
+            builder.store(vectors.extreme(join, builder.load(cell), value, signless=True), cell)
+
+        with cgutils.for_range(builder, last, start=first) as loop:
+            line = builder.gep(right.data, [builder.mul(loop.index, _INDEX(width * lanes))])
+            ys = [vectors.load(line, j * lanes) for j in range(width)]
+            for i in range(height):
+                x = vectors.splat(builder.load(builder.gep(rows[i], [loop.index])))
+                for cell, y in zip(cells[i * width :], ys, strict=False):
+                    if not bound:
+                        update(cell, x, y)
+                        continue
+                    best = vectors.run(bound, x, y, [])
+                    test = ">" if join == "maximum" else "<"
+                    hope = vectors.mask(builder.fcmp_ordered(test, best, builder.load(cell)))
+                    with builder.if_then(cgutils.is_not_null(builder, hope), likely=False):
+                        update(cell, x, y)
+        for index, cell in enumerate(cells):
+            vectors.store(builder.load(cell), result.data, index * lanes)
+        return context.get_dummy_value()
+
+    return types.none(design, a, types.int64, panel, types.int64, types.int64, constants, out), emit
+
+
+@intrinsic
+def ties(typing: Any, x: Any, x_start: Any, y: Any, y_start: Any, code: Any) -> Any:
+    """A bit for each of 64 places, from two flat offsets, at which min(x, y) is `code`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        left, i, right, j, wanted = _arrays(context, builder, signature, arguments)
+        vectors = Vectors(context, builder, x.dtype, 64)
+        pair = vectors.load(left.data, i), vectors.load(right.data, j)
+        least = vectors.extreme("minimum", *pair, signless=True)
+        return vectors.mask(builder.icmp_unsigned("==", least, vectors.splat(wanted)))
+
+    return types.uint64(x, types.int64, y, types.int64, x.dtype), emit
+
+
+@intrinsic
+def lowest_bit(typing: Any, word: Any) -> Any:
+    """The place of the lowest bit that is set; 64 if none is."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.uint64), emit

@@ -1,0 +1,8 @@
+"""Fuzzy relations and fuzzy sets: labels, operators, properties and display."""
+
+from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
+from fuzzyrel.relation.fuzzy_set import FuzzySet
+from fuzzyrel.relation.properties import PROPERTIES
+from fuzzyrel.relation.verdict import Verdict
+
+__all__ = ["PROPERTIES", "FuzzyRelation", "FuzzySet", "Verdict"]

@@ -1,0 +1,115 @@
+"""Tables as text, HTML and LaTeX, abridged when they are large."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import Array, format_degree
+from fuzzyrel.relation.operands import Operand
+
+MOST_ROWS, MOST_COLUMNS, WIDEST_LABEL = 24, 16, 32
+GAP = "..."
+
+
+def printable(label: Any) -> str:
+    """A label on one line, with nothing in it that a terminal would obey."""
+    text = str(label)
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") else c
+        for c in text
+    )
+
+
+def width(text: str) -> int:
+    """The columns that text takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
+
+
+def text_table(table: Sequence[Sequence[str]], align: str = "<") -> str:
+    """Rows of cells in aligned columns. `align` has a "<" for each that is flush left."""
+    table = [[printable(cell) for cell in row] for row in table]
+    widths = [max(map(width, column)) for column in zip(*table, strict=True)]
+
+    def padded(cell: str, column: int) -> str:
+        space = " " * (widths[column] - width(cell))
+        return cell + space if align[column : column + 1] == "<" else space + cell
+
+    return "\n".join("  ".join(map(padded, row, range(len(row)))).rstrip() for row in table)
+
+
+def html_table(table: Sequence[Sequence[str]], caption: str = "") -> str:
+    """The first row and the first column are headings."""
+    import html
+
+    def cell(text: str, heading: bool) -> str:
+        tag = "th" if heading else "td"
+        return f"<{tag}>{html.escape(text)}</{tag}>"
+
+    rows = "".join(
+        "<tr>" + "".join(cell(text, not (i and j)) for j, text in enumerate(row)) + "</tr>"
+        for i, row in enumerate(table)
+    )
+    # The classes keep a notebook from reading a label such as $x$ as mathematics.
+    title = f"<caption>{html.escape(caption)}</caption>" if caption else ""
+    return f'<table class="tex2jax_ignore mathjax_ignore">{title}{rows}</table>'
+
+
+def shown(count: int, most: int) -> Array:
+    """The positions to show of so many: all, or the first and the last few."""
+    edge = most // 4
+    return np.arange(count) if count <= most else np.r_[:edge, count - edge : count]
+
+
+def _with_gap(items: list[Any], count: int, gap: Any) -> list[Any]:
+    half = len(items) // 2
+    return items if len(items) == count else [*items[:half], gap, *items[half:]]
+
+
+def _name(label: Any) -> str:
+    text = str(label)
+    return text if len(text) <= WIDEST_LABEL else text[: WIDEST_LABEL - 3] + GAP
+
+
+def _visible(operand: Operand) -> tuple[Array, Array, list[list[Any]]]:
+    store = operand.store
+    rows, columns = shown(store.shape[0], MOST_ROWS), shown(store.shape[1], MOST_COLUMNS)
+    return rows, columns, [store.algebra.scalars(row) for row in store.take(rows[:, None], columns)]
+
+
+def cells(operand: Operand) -> list[list[str]]:
+    """A header of column labels, then each row after its label."""
+    (height, count), (rows, columns, degrees) = operand.store.shape, _visible(operand)
+    header = ["", *_with_gap([_name(label) for label in operand.columns.at(columns)], count, GAP)]
+    body = [
+        [_name(label), *_with_gap([format_degree(degree) for degree in row], count, GAP)]
+        for label, row in zip(operand.rows.at(rows), degrees, strict=True)
+    ]
+    return [header, *_with_gap(body, height, [GAP] * len(header))]
+
+
+def latex_matrix(operand: Operand) -> str:
+    import sympy
+
+    (height, count), (_, _, degrees) = operand.store.shape, _visible(operand)
+    rows = [
+        " & ".join(_with_gap([sympy.latex(sympy.sympify(x)) for x in row], count, r"\cdots"))
+        for row in degrees
+    ]
+    body = r" \\ ".join(_with_gap(rows, height, r"\vdots"))
+    return rf"$\displaystyle \left[\begin{{matrix}}{body}\end{{matrix}}\right]$"
+
+
+def summary(kind: str, size: str, operand: Operand) -> str:
+    """One line of what is not the default about a relation or a set."""
+    store = operand.store
+    notes = [store.algebra.name, store.name, f"t-norm {operand.tnorm}" if operand.tnorm else ""]
+    return ", ".join([f"{kind} {size}", *(n for n in notes if n not in ("float64", "dense", ""))])

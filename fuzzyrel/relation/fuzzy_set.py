@@ -1,0 +1,132 @@
+"""`FuzzySet`."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.degrees import Array, read_degrees, read_numbers
+from fuzzyrel.relation import display
+from fuzzyrel.relation.labels import Label, Labels, pandas_labels, read_axis
+from fuzzyrel.relation.lattice import Lattice
+from fuzzyrel.relation.operands import Operand, assemble, is_pandas, place_among
+from fuzzyrel.storage import DenseStore
+
+if TYPE_CHECKING:
+    from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
+
+# Not the shared numbering of one object, which a set of one element would mistake for its own.
+ONE_ROW = Labels(range(1))
+
+
+class FuzzySet(Lattice):
+    """A degree of membership for each of some objects, from a list, a dict or a pandas Series.
+
+    It has the lattice operators and cuts of a relation. ``A @ R`` is the image of A under R,
+    which is Zadeh's compositional rule of inference, and ``R @ A`` is the inverse image.
+
+    >>> from fuzzyrel import FuzzyRelation
+    >>> A = FuzzySet({"fever": 0.9, "cough": 0.3})
+    >>> R = FuzzyRelation([[0.8, 0.2], [0.6, 1]], rows=A.labels, columns=["flu", "cold"])
+    >>> dict((A @ R).items())
+    {'flu': 0.8, 'cold': 0.3}
+
+    Zadeh (1965), Fuzzy sets.
+    """
+
+    __slots__ = ()
+    __iter__ = None
+
+    def __init__(self, degrees: Any, labels: Any = None) -> None:
+        own = None
+        if isinstance(degrees, FuzzySet):
+            operand = degrees._operand
+            if labels is not None:
+                operand = operand._replace(columns=read_axis(labels, len(degrees), "labels"))
+            self._operand = operand
+            return
+        if is_pandas(degrees, "Series"):
+            own, degrees = pandas_labels(degrees.index), degrees.to_numpy()
+        elif isinstance(degrees, Mapping):
+            own, degrees = list(degrees), list(degrees.values())
+        names = own if labels is None else labels
+        values = read_numbers(degrees, place_among(names))
+        if values.ndim != 1:
+            raise ValueError(f"a fuzzy set is one list of degrees; got shape {values.shape}")
+        columns = read_axis(names, len(values), "labels")
+        if own is not None and (order := columns.order_of(Labels.read(own))) is not None:
+            values = values[order]
+        store = DenseStore(read_degrees(values, place_among(columns))[None])
+        self._operand = Operand(store, ONE_ROW, columns, None, store.algebra.noise)
+
+    @classmethod
+    def _read(cls, other: Any) -> Operand:
+        if isinstance(other, Lattice) and not isinstance(other, FuzzySet):
+            raise TypeError("a fuzzy set meets a relation only in A @ R and R @ A; see A.extend")
+        return other._operand if isinstance(other, FuzzySet) else cls(other)._operand
+
+    @classmethod
+    def _of_row(cls, row: Operand) -> Self:
+        store = DenseStore(row.store.dense(), row.store.algebra)
+        return cls._of(Operand(store, ONE_ROW, row.columns, row.tnorm, row.noise))
+
+    def _shaped(self, degrees: Array) -> Array:
+        return degrees[0]  # type: ignore[no-any-return]
+
+    def _place(self, index: tuple[int, ...]) -> str:
+        return f"degree at ({self._operand.columns.items[index[1]]})"
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return self._operand.columns.as_tuple
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+    def __len__(self) -> int:
+        return len(self._operand.columns)
+
+    def __getitem__(self, label: Label) -> Any:
+        store, position = self._operand.store, self._operand.columns.position(label, "labels")
+        return store.algebra.scalars(store.take(np.array([0]), np.array([position])))[0]
+
+    def items(self) -> Iterator[tuple[Label, Any]]:
+        """Each label with its degree."""
+        store = self._operand.store
+        return zip(self.labels, store.algebra.scalars(store.dense()[0]), strict=True)
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.Series(np.array(self), index=pandas.Index(self.labels, tupleize_cols=False))
+
+    def extend(self, columns: Any) -> "FuzzyRelation":
+        """The cylindrical extension: x relates to each of `columns`, or of so many, by A[x]."""
+        from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
+
+        operand, labels = self._operand, Labels.counted_or_read(columns)
+        storage.require_dense((len(self), len(labels)), self.dtype.itemsize)
+        degrees = np.repeat(operand.store.dense().T, len(labels), axis=1)
+        store = DenseStore(degrees, operand.store.algebra)
+        return FuzzyRelation._of(assemble(store, operand.columns, labels, *operand[3:]))
+
+    def _cells(self) -> list[list[str]]:
+        return [["", "degree"], *display.cells(self._operand.transposed())[1:]]
+
+    def _summary(self) -> str:
+        return display.summary("FuzzySet", f"of {len(self)}", self._operand)
+
+    def __repr__(self) -> str:
+        return f"{self._summary()}\n{display.text_table(self._cells())}"
+
+    def _repr_html_(self) -> str:
+        return display.html_table(self._cells(), self._summary())
+
+
+def is_set(other: Any) -> bool:
+    """Whether an operand is a fuzzy set or a bare list of degrees, and so no relation."""
+    if isinstance(other, list | tuple):
+        return bool(other) and np.ndim(other[0]) == 0
+    return len(getattr(other, "shape", ())) == 1

@@ -1,0 +1,317 @@
+"""Inequalities over the degrees of a relation, and all that derives from one.
+
+A property is written once, such as ``T(R("xy"), R("yz")) <= R("xz")``. Read at every choice of
+objects, that gives the verdict, its witness and degree, and the condition on symbols. For large
+relations, a variable that only one side has is removed by a product of that side's parts.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.degrees import Algebra, Array, Noise, format_degree
+from fuzzyrel.relation.labels import Labels
+from fuzzyrel.storage import DenseStore, Store
+from fuzzyrel.tnorms import Connective, TNorm
+
+# Up to this many choices of objects, all are read at once.
+DIRECT_CHOICES = 1 << 14
+# Most relations that fail do so among their first few objects already.
+PROBED_OBJECTS = 10
+
+# The positions that each variable takes, as arrays that broadcast together.
+Choice = dict[str, Array]
+
+
+class Subject(NamedTuple):
+    """A relation under examination, and the letter that messages call it by."""
+
+    store: Store
+    rows: Labels
+    columns: Labels
+    tnorm: TNorm
+    noise: Noise
+    tol: float | None
+    letter: str = "R"
+
+
+class Side(ABC):
+    """A degree that depends on some objects."""
+
+    variables: str
+
+    @abstractmethod
+    def at(self, subject: Subject, choice: Choice) -> Array: ...
+
+    @abstractmethod
+    def text(self, subject: Subject, choice: Choice, digits: int) -> str: ...
+
+    def over(self, subject: Subject, x: str, y: str) -> Store:
+        """Its value for every x and y."""
+        shape = subject.store.shape
+        storage.require_dense(shape, 4 * subject.store.algebra.dtype.itemsize)
+        choice = {x: np.arange(shape[0])[:, None], y: np.arange(shape[1])}
+        return DenseStore(np.broadcast_to(self.at(subject, choice), shape), subject.store.algebra)
+
+    def bands(self, subject: Subject, x: str, y: str) -> Iterator[tuple[slice, Store]]:
+        yield slice(0, subject.store.shape[0]), self.over(subject, x, y)
+
+    def noise(self, subject: Subject) -> Noise:
+        return subject.noise
+
+    def _value(self, subject: Subject, choice: Choice, digits: int) -> str:
+        value = subject.store.algebra.scalars(np.ravel(self.at(subject, choice)))[0]
+        return format_degree(value, digits)
+
+    def __le__(self, other: "Side") -> "Inequality":
+        return Inequality(self, other)
+
+
+class R(Side):
+    """The relation's degree at two variables."""
+
+    def __init__(self, variables: str) -> None:
+        self.variables = variables
+
+    def at(self, subject: Subject, choice: Choice) -> Array:
+        return subject.store.take(*(choice[name] for name in self.variables))
+
+    def text(self, subject: Subject, choice: Choice, digits: int) -> str:
+        row, column = (choice[name].item() for name in self.variables)
+        place = f"{subject.rows.items[row]},{subject.columns.items[column]}"
+        return f"{subject.letter}[{place}]={self._value(subject, choice, digits)}"
+
+    def over(self, subject: Subject, x: str, y: str) -> Store:
+        if self.variables == x + y:
+            return subject.store
+        return subject.store if subject.store.is_symmetric() else subject.store.transpose()
+
+
+class Constant(Side):
+    variables = ""
+
+    def __init__(self, value: int) -> None:
+        self.value = value
+
+    def at(self, subject: Subject, choice: Choice) -> Array:
+        return subject.store.algebra.full((1,), self.value)
+
+    def text(self, subject: Subject, choice: Choice, digits: int) -> str:
+        return str(self.value)
+
+
+class Largest(Side):
+    """The largest degree in the row or the column of an object."""
+
+    def __init__(self, variable: str, line: str) -> None:
+        self.variables, self.line = variable, line
+
+    def at(self, subject: Subject, choice: Choice) -> Array:
+        store = subject.store if self.line == "row" else subject.store.transpose()
+        return store.row_maxima()[choice[self.variables]]  # type: ignore[no-any-return]
+
+    def text(self, subject: Subject, choice: Choice, digits: int) -> str:
+        labels = subject.rows if self.line == "row" else subject.columns
+        label = labels.items[choice[self.variables].item()]
+        return f"max({self.line} {label})={self._value(subject, choice, digits)}"
+
+
+class Formula(Side):
+    """A function of other sides, which subtracts. `form` writes it."""
+
+    def __init__(self, form: str, function: Callable[..., Array], *parts: Side) -> None:
+        self.form, self.function, self.parts = form, function, parts
+        self.variables = "".join(part.variables for part in parts)
+
+    def _apply(self, subject: Subject, *values: Array) -> Array:
+        return self.function(subject.store.algebra, *values)
+
+    def at(self, subject: Subject, choice: Choice) -> Array:
+        return self._apply(subject, *(part.at(subject, choice) for part in self.parts))
+
+    def text(self, subject: Subject, choice: Choice, digits: int) -> str:
+        written = self.form.format(*(part.text(subject, choice, digits) for part in self.parts))
+        return f"{written}={self._value(subject, choice, digits)}"
+
+    def over(self, subject: Subject, x: str, y: str) -> Store:
+        parts = (part.over(subject, x, y) for part in self.parts)
+        monotone = isinstance(self, Joined)
+        return storage.pointwise(lambda *v: self._apply(subject, *v), *parts, monotone=monotone)
+
+    def noise(self, subject: Subject) -> Noise:
+        return subject.noise.subtracted()
+
+
+class Joined(Formula):
+    """The t-norm or the conorm of two sides."""
+
+    def __init__(self, role: Any, first: Side, second: Side) -> None:
+        self.role, self.parts = role, (first, second)
+        self.variables = first.variables + second.variables
+
+    def _apply(self, subject: Subject, *values: Array) -> Array:
+        return Connective(subject.tnorm, self.role).on(subject.store.algebra, *values)
+
+    def text(self, subject: Subject, choice: Choice, digits: int) -> str:
+        arguments = ", ".join(part.text(subject, choice, digits) for part in self.parts)
+        if Connective(subject.tnorm).selects:
+            return f"{'min' if self.role == 'tnorm' else 'max'}({arguments})"
+        name = subject.tnorm.name + ("" if self.role == "tnorm" else ".conorm")
+        return f"{name}({arguments})={self._value(subject, choice, digits)}"
+
+    def _factors(self, subject: Subject, x: str, y: str) -> tuple[Store, Store] | None:
+        """The two relations whose product removes a third variable, if there is one."""
+        middle = self.variables.replace(x, "").replace(y, "")[:1]
+        if not middle:
+            return None
+        return self.parts[0].over(subject, x, middle), self.parts[1].over(subject, middle, y)
+
+    def over(self, subject: Subject, x: str, y: str) -> Store:
+        factors = self._factors(subject, x, y)
+        if factors is None:
+            return super().over(subject, x, y)
+        return storage.product(*factors, Connective(subject.tnorm, self.role))
+
+    def bands(self, subject: Subject, x: str, y: str) -> Iterator[tuple[slice, Store]]:
+        factors = self._factors(subject, x, y)
+        if factors is None:
+            yield from super().bands(subject, x, y)
+            return
+        first, second = factors
+        for rows in first.product_bands(second):
+            band = _rows_of(first, rows)
+            yield rows, storage.product(band, second, Connective(subject.tnorm, self.role))
+
+    def noise(self, subject: Subject) -> Noise:
+        return Connective(subject.tnorm, self.role).noise_after(subject.noise)
+
+
+def _rows_of(store: Store, rows: slice) -> Store:
+    return store if rows == slice(0, store.shape[0]) else store.restrict(rows, slice(None))
+
+
+class Breach(NamedTuple):
+    """Objects at which an inequality fails. The least breach is the worst."""
+
+    # How far it holds there, as the residuum of its sides; their difference, negated, for ties.
+    degree: Any
+    gap: Any
+    choice: Choice
+
+
+class Inequality(NamedTuple):
+    """left <= right, for all objects; or, if `distinct`, wherever x and y differ."""
+
+    left: Side
+    right: Side
+    distinct: bool = False
+    # Finds the worst x and z, where no product can remove a variable.
+    search: Callable[[Subject, Noise], Iterator[Choice]] | None = None
+
+    @property
+    def variables(self) -> str:
+        return "".join(sorted(set(self.left.variables + self.right.variables), key="xyzw".index))
+
+    def noise(self, subject: Subject) -> Noise:
+        return self.left.noise(subject).join(self.right.noise(subject)).replaced(subject.tol)
+
+    def _grid(self, subject: Subject, fixed: Choice, most: int | None = None) -> Choice:
+        """Every choice of the variables that are not fixed, among the first `most` objects."""
+        sizes = {name: subject.store.shape[name == "y"] for name in self.variables}
+        ranges = [
+            fixed[name] if name in fixed else np.arange(min(size, most or size))
+            for name, size in sizes.items()
+        ]
+        return dict(zip(sizes, np.ix_(*ranges), strict=True))
+
+    def _read(self, subject: Subject, choice: Choice) -> tuple[Array, Array, Array]:
+        """Both sides, and where the inequality applies."""
+        applies = choice["x"] != choice["y"] if self.distinct else np.True_
+        sides = self.left.at(subject, choice), self.right.at(subject, choice)
+        left, right, applies, *_ = np.broadcast_arrays(*sides, applies, *choice.values())
+        return left, right, applies
+
+    def condition(self, subject: Subject) -> Any:
+        from fuzzyrel.degrees.symbolic import Condition
+
+        algebra = subject.store.algebra
+        left, right, applies = self._read(subject, self._grid(subject, {}))
+        ceiling = self.noise(subject).ceiling(algebra, right[applies])
+        return Condition.all(algebra.at_most(left[applies], ceiling))
+
+    def fails_early(self, subject: Subject) -> bool:
+        """Whether the first few objects of a large relation break it."""
+        if max(subject.store.shape) <= 2 * PROBED_OBJECTS or len(self.variables) == 1:
+            return False
+        return bool(self._worst_in(subject, self._grid(subject, {}, PROBED_OBJECTS)))
+
+    def holds(self, subject: Subject) -> bool:
+        return not any(self._breaches(subject))
+
+    def worst(self, subject: Subject) -> Breach | None:
+        found = min(self._breaches(subject), key=lambda breach: breach[:2], default=None)
+        if found and len(found.choice) < len(self.variables):
+            # The same formula names the remaining objects; rounding must not lose the breach.
+            exact = subject._replace(tol=0)
+            return self._worst_in(exact, self._grid(subject, found.choice))
+        return found
+
+    def _breaches(self, subject: Subject) -> Iterator[Breach]:
+        """The worst breach of each batch, which may leave some variables open."""
+        count = len(self.variables)
+        if count == 1 or max(subject.store.shape) ** count <= DIRECT_CHOICES:
+            grids: Any = [self._grid(subject, {})]
+        elif self.search:
+            grids = (self._grid(subject, c) for c in self.search(subject, self.noise(subject)))
+        else:
+            yield from self._breaches_of_pairs(subject)
+            return
+        yield from filter(None, (self._worst_in(subject, grid) for grid in grids))
+
+    def _breaches_of_pairs(self, subject: Subject) -> Iterator[Breach]:
+        shared = [
+            v for v in self.variables if v in self.left.variables and v in self.right.variables
+        ]
+        (x, y), noise = shared or self.variables, self.noise(subject)
+        right = None if isinstance(self.right, Constant) else self.right.over(subject, x, y)
+        for rows, left in self.left.bands(subject, x, y):
+            for batch in storage.exceeding(left, right and _rows_of(right, rows), noise):
+                xs, ys, above, below = batch._replace(rows=batch.rows + rows.start)
+                keep = np.flatnonzero(xs != ys) if self.distinct else np.arange(len(xs))
+                if len(keep):
+                    degree, gap, index = _least(subject, above[keep], below[keep])
+                    yield Breach(degree, gap, {x: xs[keep[[index]]], y: ys[keep[[index]]]})
+
+    def _worst_in(self, subject: Subject, choice: Choice) -> Breach | None:
+        left, right, applies = self._read(subject, choice)
+        broken = applies & (left > self.noise(subject).ceiling(subject.store.algebra, right))
+        if not broken.any():
+            return None
+        degree, gap, index = _least(subject, left[broken], right[broken])
+        place = np.unravel_index(np.flatnonzero(broken)[[index]], broken.shape)
+        found = {name: np.broadcast_to(each, broken.shape)[place] for name, each in choice.items()}
+        return Breach(degree, gap, found)
+
+    def explain(self, subject: Subject, choice: Choice) -> str:
+        left, right = (side._value(subject, choice, 6) for side in self[:2])
+        left, right = (side.text(subject, choice, 6 if left != right else 17) for side in self[:2])
+        return f"{right} < {left}" if isinstance(self.left, Constant) else f"{left} > {right}"
+
+
+def has_degree(tnorm: TNorm, algebra: Algebra) -> bool:
+    """Whether the residuum can be had in a type of degree."""
+    return algebra.rounds or (tnorm.is_rational and tnorm.function is None)
+
+
+def _least(subject: Subject, left: Array, right: Array) -> tuple[Any, Any, int]:
+    """Among places where left > right, the one of least residuum and then of widest gap."""
+    algebra, gaps = subject.store.algebra, right - left
+    degrees = gaps
+    if has_degree(subject.tnorm, algebra):
+        degrees = Connective(subject.tnorm, "residuum").on(algebra, left, right)
+    least = np.flatnonzero(degrees == degrees.min())
+    index = int(least[gaps[least].argmin()])
+    return degrees[index], gaps[index], index

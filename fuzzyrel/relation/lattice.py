@@ -1,0 +1,326 @@
+"""What fuzzy sets and fuzzy relations share: pointwise operators, comparisons and cuts."""
+
+import operator
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from numbers import Number
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
+
+import numpy as np
+
+from fuzzyrel import storage, tnorms
+from fuzzyrel.degrees import (
+    EXACT,
+    FLOAT32,
+    FLOAT64,
+    NO_NOISE,
+    Array,
+    Noise,
+    algebra_of,
+    read_degrees,
+    read_level,
+    read_numbers,
+)
+from fuzzyrel.relation.operands import Operand, TNormLike, assemble, shared_tnorm, side_by_side
+from fuzzyrel.storage import DenseStore, Store
+from fuzzyrel.tnorms import TNorm
+
+if TYPE_CHECKING:
+    from fuzzyrel.degrees.symbolic import Condition
+
+# A bool; on symbolic degrees, the condition under which it is true.
+Truth: TypeAlias = "bool | Condition"
+
+# These ask no operand whether it has a product of its own, so only the conversion can object.
+_ORDINARY_PRODUCTS = {"DataFrame.dot", "Series.dot", "_spbase._matmul_dispatch"}
+
+
+def _refused(symbol: str, example: str) -> Callable[..., NoReturn]:
+    def method(self: Any, other: Any = None) -> NoReturn:
+        raise TypeError(
+            f"{symbol} has no one meaning for fuzzy degrees; use map, as in {example}, "
+            "or | for the union, & for the intersection and ~ for the complement"
+        )
+
+    return method
+
+
+class Lattice(ABC):
+    """Immutable, labelled degrees."""
+
+    __slots__ = ("_operand",)
+    # NumPy then leaves `array @ R` and `array <= R` to this class.
+    __array_ufunc__ = None
+    __pandas_priority__ = 5000
+    __hash__ = None  # type: ignore[assignment]
+    _operand: Operand
+
+    @classmethod
+    def _of(cls, operand: Operand) -> Self:
+        self = object.__new__(cls)
+        self._operand = operand
+        return self
+
+    @classmethod
+    @abstractmethod
+    def _read(cls, other: Any) -> Operand:
+        """One of this class, or bare degrees of its kind, as an operand."""
+
+    @abstractmethod
+    def _shaped(self, degrees: Array) -> Array:
+        """A matrix of degrees in the shape that users know this class by."""
+
+    def _place(self, index: tuple[int, ...]) -> str:
+        return self._operand.place(index)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._operand,)
+
+    @property
+    def tnorm(self) -> TNorm:
+        """The t-norm that composition, closure and the checks use: min, unless one was set."""
+        return self._operand.tnorm or tnorms.MIN
+
+    def with_tnorm(self, tnorm: TNormLike) -> Self:
+        """The same degrees under another t-norm."""
+        return self._of(self._operand._replace(tnorm=None if tnorm is None else tnorms.get(tnorm)))
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """float64, float32, or object for exact and symbolic degrees."""
+        return self._operand.store.algebra.dtype
+
+    def astype(self, kind: Any) -> Self:
+        """The degrees as `float`, `np.float32` or `Fraction`, which reads 0.8 as 4/5."""
+        algebra = (
+            EXACT if kind is Fraction else {"d": FLOAT64, "f": FLOAT32}.get(np.dtype(kind).char)
+        )
+        if algebra is None:
+            raise TypeError(f"degrees can be float, np.float32 or Fraction; got {kind!r}")
+        operand = self._operand
+        if algebra is EXACT:
+            operand.require_numbers("astype(Fraction)")
+        noise = algebra.noise.join(operand.noise) if algebra.rounds else NO_NOISE
+        if operand.noise.absolute > 1e-30:
+            noise = noise.subtracted()
+        return self._of(operand.holding(operand.store.converted(algebra), noise))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if sys._getframe(1).f_code.co_qualname in _ORDINARY_PRODUCTS:
+            raise TypeError(
+                "pandas and SciPy would take the ordinary matrix product here; "
+                "to compose, write FuzzyRelation(table) @ R"
+            )
+        store = self._operand.store
+        degrees = store.dense()
+        if copy and not isinstance(store, DenseStore):
+            return self._shaped(degrees if dtype is None else degrees.astype(dtype, copy=False))
+        return self._shaped(np.array(store.algebra.export(degrees), dtype, copy=copy))
+
+    @property
+    def levels(self) -> tuple[Any, ...]:
+        """The distinct positive degrees, from the largest down."""
+        self._operand.require_numbers("the list of levels")
+        store = self._operand.store
+        distinct = store.distinct()
+        return tuple(store.algebra.scalars(distinct[distinct > 0][::-1]))
+
+    def _pointwise(self, other: Any, role: str, tnorm: TNormLike, given: TNormLike = None) -> Self:
+        operands = self._operand, self._read(other)
+        joint, stores = side_by_side(operands)
+        joint = joint._replace(tnorm=shared_tnorm(operands, given))
+        connective, algebra = joint.connective(tnorm, role), joint.store.algebra
+        store = storage.pointwise(lambda x, y: connective.on(algebra, x, y), *stores, monotone=True)
+        return self._of(assemble(store, *joint[1:4], connective.noise_after(joint.noise)))
+
+    def __or__(self, other: Any) -> Self:
+        """The union: the larger degree at each place."""
+        return self._pointwise(other, "conorm", tnorms.MIN)
+
+    def __and__(self, other: Any) -> Self:
+        """The intersection: the smaller degree at each place."""
+        return self._pointwise(other, "tnorm", tnorms.MIN)
+
+    __ror__, __rand__ = __or__, __and__
+
+    def union(self, other: Any, tnorm: TNormLike = None) -> Self:
+        """The t-norm's conorm at each place."""
+        return self._pointwise(other, "conorm", tnorm, tnorm)
+
+    def intersection(self, other: Any, tnorm: TNormLike = None) -> Self:
+        """The t-norm at each place."""
+        return self._pointwise(other, "tnorm", tnorm, tnorm)
+
+    def __invert__(self) -> Self:
+        """The complement: 1 less each degree."""
+        operand = self._operand
+        store = storage.pointwise(lambda degrees: 1 - degrees, operand.store)
+        return self._of(operand.holding(store, operand.noise.subtracted()))
+
+    def map(self, function: Callable[..., Any], *others: Any) -> Self:
+        """Apply a function to the aligned arrays of degrees: a hedge, or a mix of several.
+
+        The function must treat each place alike, since sparse and Dask degrees reach it in pieces.
+
+        >>> from fuzzyrel import FuzzyRelation
+        >>> R = FuzzyRelation([[1, 0.5], [0, 1]])
+        >>> R.map(lambda r: r**2)[0, 1], R.map(lambda r, s: (r + s) / 2, R.T)[1, 0]
+        (0.25, 0.25)
+        """
+        operands = [self._operand, *map(self._read, others)]
+        joint, stores = side_by_side(operands)
+        algebra, labelled = joint.store.algebra, self._of(joint)
+
+        def checked(*arrays: Array) -> Array:
+            whole = arrays[0].shape == joint.store.shape
+            given = [labelled._shaped(each) if whole else each for each in arrays]
+
+            def place(index: tuple[int, ...]) -> str:
+                if whole:
+                    return "map's " + labelled._place((0, *index)[-2:])
+                return f"map's degree for {', '.join(str(each[index]) for each in given)}"
+
+            values = read_numbers(function(*map(algebra.lend, given)), place)
+            if values.shape not in ((), given[0].shape):
+                raise ValueError(
+                    f"map's function must keep the shape {given[0].shape}; it gave {values.shape}"
+                )
+            values = np.broadcast_to(values, given[0].shape)
+            if values.dtype != object:
+                if np.all((values == 0) | (values == 1)) and not algebra.rounds:
+                    values = EXACT.convert(values)
+                elif values.size and (values.max() > 1 or values.min() < 0):
+                    slack = joint.noise.join(FLOAT64.noise).subtracted().ceiling(FLOAT64, 1.0) - 1
+                    values = np.where(abs(values - 0.5) <= 0.5 + slack, values.clip(0, 1), values)
+            return read_degrees(values, place).reshape(arrays[0].shape)
+
+        store = storage.pointwise(checked, *stores, whole=True)
+        noise = store.algebra.noise.join(joint.noise) if store.algebra.rounds else NO_NOISE
+        return self._of(assemble(store, joint.rows, joint.columns, shared_tnorm(operands), noise))
+
+    def round(self, decimals: int = 0) -> Self:
+        """Each degree to some decimals, as a textbook prints it. Rounding makes ties."""
+        operand, decimals = self._operand, operator.index(decimals)
+        operand.require_numbers("rounding")
+        algebra = operand.store.algebra
+
+        def rounded(degrees: Array) -> Array:
+            if not algebra.rounds:
+                return np.frompyfunc(round, 2, 1)(degrees, decimals)  # type: ignore[no-any-return]
+            return algebra.convert(np.round(FLOAT64.convert(degrees), min(decimals, 308)))
+
+        store = storage.pointwise(rounded, operand.store, monotone=True)
+        return self._of(operand.holding(store, algebra.noise if decimals <= 6 else None))
+
+    def subs(self, values: Mapping[Any, Any]) -> Self:
+        """Put degrees in for symbols, given as such or by name. The result is exact."""
+        operand = self._operand
+        if not operand.store.algebra.symbolic:
+            return self
+        from fuzzyrel.degrees.symbolic import substitute
+
+        degrees = substitute(operand.store.dense(), values, self._place)
+        return self._of(operand.holding(DenseStore(degrees)))
+
+    def cut(self, alpha: Any, *, strict: bool = False, tol: float | None = None) -> Self:
+        """The crisp part whose degrees reach `alpha`, or exceed it if `strict`.
+
+        Rounding noise is forgiven, unless `tol` gives an absolute tolerance in its place.
+
+        >>> from fuzzyrel import FuzzyRelation
+        >>> np.asarray(FuzzyRelation([[1 - 0.1 * 6, 0.399999]]).cut(0.4))
+        array([[1., 0.]])
+        """
+        level, operand = read_level(alpha, "the level alpha"), self._operand
+        store, given = operand.store, algebra_of(level)
+        if given.symbolic:
+            store = store.converted(given)
+        algebra = store.algebra
+        scale = FLOAT64 if algebra.rounds else algebra
+        noise = (operand.noise.join(given.noise) if algebra.rounds else NO_NOISE).replaced(tol)
+        level = scale.convert(level.reshape(1))
+        bound = noise.ceiling(scale, level) if strict else noise.floor(scale, level)
+        if algebra.rounds and tol is None and level[0] > 0:  # No noise lifts an absent pair.
+            bound = np.maximum(bound, 5e-324)
+
+        def reaches(degrees: Array) -> Array:
+            inside = (algebra.less if strict else algebra.at_most)(bound, degrees)
+            if algebra.rounds:
+                return algebra.convert(inside)
+            return algebra.where(inside, algebra.number(1), algebra.number(0))  # type: ignore[no-any-return]
+
+        return self._of(
+            operand.holding(storage.pointwise(reaches, store, monotone=True), algebra.noise)
+        )
+
+    def cuts(self) -> Iterator[tuple[Any, Self]]:
+        """Each of `levels` with its cut, from the smallest cut to the largest."""
+        return ((level, self.cut(level)) for level in self.levels)
+
+    def _compared(self, other: Any, tol: float | None = None) -> tuple[Store, Store, Noise]:
+        if isinstance(other, Number | np.generic):
+            raise TypeError(
+                f"degrees compare with degrees, not with the number {other!r}; "
+                "use cut(alpha) for the places that reach a level, or map"
+            )
+        joint, (mine, theirs) = side_by_side((self._operand, self._read(other)))
+        return mine, theirs, joint.noise.replaced(tol)
+
+    def __le__(self, other: Any) -> Truth:
+        """Inclusion: no degree is above the other's."""
+        return included(*self._compared(other))
+
+    def __ge__(self, other: Any) -> Truth:
+        mine, theirs, noise = self._compared(other)
+        return included(theirs, mine, noise)
+
+    def __lt__(self, other: Any) -> Truth:
+        mine, theirs, noise = self._compared(other)
+        return both(included(mine, theirs, noise), lambda: negated(included(theirs, mine, noise)))
+
+    def __gt__(self, other: Any) -> Truth:
+        mine, theirs, noise = self._compared(other)
+        return both(included(theirs, mine, noise), lambda: negated(included(mine, theirs, noise)))
+
+    def equals(self, other: Any, tol: float | None = None) -> Truth:
+        """Whether all degrees agree, within rounding noise or the absolute tolerance `tol`."""
+        mine, theirs, noise = self._compared(other, tol)
+        return both(included(mine, theirs, noise), lambda: included(theirs, mine, noise))
+
+    def __eq__(self, other: object) -> Truth:  # type: ignore[override]
+        if not (isinstance(other, Lattice | Number | list | tuple) or hasattr(other, "shape")):
+            return NotImplemented  # type: ignore[no-any-return]
+        return self.equals(other)
+
+    def __ne__(self, other: object) -> Truth:  # type: ignore[override]
+        equal = self.__eq__(other)
+        return equal if equal is NotImplemented else negated(equal)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            f"a {type(self).__name__} is neither true nor false; compare it, as in R == S or "
+            "R <= S, and write & and | for 'and' and 'or'"
+        )
+
+    __add__ = __radd__ = _refused("+", "R.map(lambda r, s: (r + s) / 2, S)")
+    __sub__ = __rsub__ = _refused("-", "R.map(lambda r, s: np.maximum(r - s, 0), S)")
+    __mul__ = __rmul__ = _refused("*", "R.map(lambda r: 0.5 * r) (composition is R @ S)")
+    __truediv__ = __rtruediv__ = _refused("/", "R.map(lambda r: r / 2)")
+
+
+def included(a: Store, b: Store, noise: Noise) -> Truth:
+    if not a.algebra.symbolic:
+        return next(storage.exceeding(a, b, noise), None) is None
+    from fuzzyrel.degrees.symbolic import Condition
+
+    return Condition.all(a.algebra.at_most(a.dense(), noise.ceiling(a.algebra, b.dense())).flat)
+
+
+def both(first: Truth, second: Callable[[], Truth]) -> Truth:
+    return False if first is False else first & second()
+
+
+def negated(truth: Truth) -> Truth:
+    return not truth if isinstance(truth, bool) else ~truth

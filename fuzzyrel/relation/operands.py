@@ -1,0 +1,227 @@
+"""What a relation or a set consists of, and how two of them are brought together."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel import storage, tnorms
+from fuzzyrel.degrees import NO_NOISE, Algebra, Array, Noise, Place
+from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
+from fuzzyrel.storage import Store
+from fuzzyrel.tnorms import Connective, TNorm
+
+EVERY = slice(None)
+TNormLike = str | TNorm | None
+
+
+class Operand(NamedTuple):
+    """Degrees with their labels, the t-norm that was set for them if any, and their noise.
+
+    A fuzzy set is an operand of one row. `rows is columns` where they are the same labels.
+    """
+
+    store: Store
+    rows: Labels
+    columns: Labels
+    tnorm: TNorm | None
+    noise: Noise
+
+    def holding(self, store: Store, noise: Noise | None = None) -> "Operand":
+        """Other degrees on the same objects."""
+        return Operand(
+            store, self.rows, self.columns, self.tnorm, self.noise if noise is None else noise
+        )
+
+    def transposed(self) -> "Operand":
+        return Operand(self.store.transpose(), self.columns, self.rows, self.tnorm, self.noise)
+
+    def connective(self, tnorm: TNormLike, role: Any = "tnorm") -> Connective:
+        """A connective of the t-norm given for one call, or else of its own."""
+        chosen = (self.tnorm or tnorms.MIN) if tnorm is None else tnorms.get(tnorm)
+        return Connective(chosen, role, self.noise if role == "residuum" else NO_NOISE)
+
+    def require_one_set(self, what: str) -> None:
+        if self.rows is self.columns:
+            return
+        if len(self.rows) != len(self.columns):
+            raise ValueError(
+                f"{what} needs a square relation, from a set to itself; "
+                f"got shape {self.store.shape}"
+            )
+        raise ValueError(
+            f"{what} needs a relation from a set to itself, but the rows and the columns have "
+            f"different labels: {self.rows.versus(self.columns)}"
+        )
+
+    def require_numbers(self, what: str) -> None:
+        if self.store.algebra.symbolic:
+            raise TypeError(
+                f"{what} depends on the order of the degrees, which symbols leave open; "
+                "give them values with subs"
+            )
+
+    def place(self, index: tuple[int, ...]) -> str:
+        return f"degree at ({self.rows.items[index[0]]}, {self.columns.items[index[1]]})"
+
+
+def assemble(
+    store: Store, rows: Labels, columns: Labels, tnorm: TNorm | None, noise: Noise | None = None
+) -> Operand:
+    """An operand whose columns, if they are its rows in another order, are put in that order."""
+    if rows is not columns and store.shape[0] == store.shape[1]:
+        if rows.same(columns):
+            rows = columns = rows if rows.given else columns
+        elif (order := rows.order_of(columns)) is not None:
+            store, columns = store.restrict(EVERY, order), rows
+    return Operand(store, rows, columns, tnorm, store.algebra.noise if noise is None else noise)
+
+
+def is_pandas(data: Any, kind: str) -> bool:
+    return "pandas" in sys.modules and isinstance(data, getattr(sys.modules["pandas"], kind))
+
+
+def read_matrix(
+    data: Any, rows: Any = None, columns: Any = None, tnorm: TNormLike = None
+) -> Operand:
+    """A user's matrix and labels, checked and copied."""
+    if type(data) is not np.ndarray:
+        if is_pandas(data, "DataFrame"):
+            own = pandas_labels(data.index), pandas_labels(data.columns)
+            return relabelled(read_matrix(data.to_numpy(), *own, tnorm), rows, columns)
+        if hasattr(data, "is_Matrix") and hasattr(data, "tolist"):
+            data = np.array(data.tolist(), object).reshape(data.shape)
+        elif isinstance(data, str | bytes | dict):
+            hint = "FuzzyRelation.from_pairs" if isinstance(data, dict) else "read_relation"
+            raise TypeError(f"a relation is a matrix of degrees; got {data!r:.60}. See {hint}")
+    store = storage.from_matrix(data, place_among(rows, columns))
+    return assemble(
+        store, *_axes(store, rows, columns), None if tnorm is None else tnorms.get(tnorm)
+    )
+
+
+def _axes(store: Store, rows: Any, columns: Any) -> tuple[Labels, Labels]:
+    height, width = store.shape
+    if rows is not columns or rows is None:
+        return read_axis(rows, height, "row labels"), read_axis(columns, width, "column labels")
+    if height != width:
+        raise ValueError(
+            f"labels= names both axes of a square relation, but the shape is {store.shape}; "
+            "give rows= and columns="
+        )
+    labels = read_axis(rows, height, "labels")
+    return labels, labels
+
+
+def relabelled(operand: Operand, rows: Any, columns: Any) -> Operand:
+    """With new labels by position. Its own labels in another order select by label instead."""
+    given = _axes(operand.store, rows, columns)
+    axes = [new if new.given else old for new, old in zip(given, operand[1:3], strict=True)]
+    orders = [
+        new.order_of(old) if old.given and new is not old else None
+        for new, old in zip(axes, operand[1:3], strict=True)
+    ]
+    return assemble(_reordered(operand.store, *orders), axes[0], axes[1], *operand[3:])
+
+
+def place_among(*axes: Any) -> Place:
+    """Names a place by labels that are not checked yet, and by number where they do not serve."""
+
+    def name(labels: Any, index: int) -> Any:
+        try:
+            return labels.items[index] if isinstance(labels, Labels) else list(labels)[index]
+        except (TypeError, LookupError):
+            return index
+
+    def place(index: tuple[int, ...]) -> str:
+        names = (name(labels, i) for labels, i in zip(axes, index, strict=False))
+        return f"degree at ({', '.join(map(str, names))})" if index else "the input"
+
+    return place
+
+
+def _reordered(store: Store, rows: Array | None, columns: Array | None) -> Store:
+    if rows is None and columns is None:
+        return store
+    return store.restrict(EVERY if rows is None else rows, EVERY if columns is None else columns)
+
+
+def shared_tnorm(operands: Sequence[Operand], given: TNormLike = None) -> TNorm | None:
+    """The t-norm that a result carries. Two different ones are an error unless one is `given`."""
+    first = None
+    for operand in operands:
+        if first is None:
+            first = operand.tnorm
+        elif operand.tnorm is not None and operand.tnorm != first and given is None:
+            raise ValueError(
+                f"the operands carry different t-norms, {first} and {operand.tnorm}; "
+                "choose one with with_tnorm"
+            )
+    return first
+
+
+def in_one_type(operands: Sequence[Operand]) -> tuple[list[Store], Noise]:
+    """The operands' degrees in one type, and their noise together. Crisp ones have no say."""
+    stores = [operand.store for operand in operands]
+    if any(store.algebra is not stores[0].algebra for store in stores):
+        operands = [each for each in operands if not each.store.is_crisp()] or operands
+    algebra: Algebra = max((each.store.algebra for each in operands), key=lambda each: each.rank)
+    noise = algebra.noise
+    if algebra.rounds:
+        for operand in operands:
+            noise = noise.join(operand.noise)
+    return [s if s.algebra is algebra else s.converted(algebra) for s in stores], noise
+
+
+def side_by_side(operands: Sequence[Operand]) -> tuple[Operand, list[Store]]:
+    """Operands aligned place by place: the first, with the labels and noise of all, and each."""
+    first, *others = operands
+    rows, columns, aligned = first.rows, first.columns, [first]
+    for other in others:
+        labelled = (rows.given and other.rows.given) or (columns.given and other.columns.given)
+        if other.store.shape != first.store.shape and not labelled:
+            raise ValueError(
+                "the operands must have the same shape; "
+                f"got {first.store.shape} and {other.store.shape}"
+            )
+        rows, row_order = rows.match(other.rows, "the first operand's rows", "the second's")
+        columns, order = columns.match(other.columns, "the first operand's columns", "the second's")
+        aligned.append(other.holding(_reordered(other.store, row_order, order)))
+    stores, noise = in_one_type(aligned)
+    return Operand(stores[0], rows, columns, first.tnorm, noise), stores
+
+
+def end_to_end(
+    left: Operand,
+    right: Operand,
+    tnorm: TNormLike = None,
+    role: Any = "tnorm",
+    middle_names: tuple[str, str] | None = None,
+) -> Operand:
+    """The product of two operands under a connective, matched along the middle objects."""
+    rows, columns = left.rows, right.columns
+    if left.columns is not right.rows:
+        labelled = left.columns.given and right.rows.given
+        if len(left.columns) != len(right.rows) and not (labelled or middle_names):
+            raise ValueError(
+                f"shapes {left.store.shape} and {right.store.shape} do not compose: the left has "
+                f"{len(left.columns)} columns, and the right has {len(right.rows)} rows"
+            )
+        names = middle_names or ("the left operand's columns", "the right's rows")
+        middle, order = left.columns.match(right.rows, *names)
+        # A bare square beside a relation on one set is a relation on that set too.
+        if order is None and left.rows is left.columns and right.rows is right.columns:
+            rows = columns = middle
+        right = right.holding(_reordered(right.store, order, None))
+    a, b, noise, carried = left.store, right.store, left.noise, left.tnorm
+    if a.algebra is not b.algebra or noise is not right.noise:
+        (a, b), noise = in_one_type((left, right))
+    if carried is not right.tnorm:
+        carried = shared_tnorm((left, right), tnorm)
+    chosen = (carried or tnorms.MIN) if tnorm is None else tnorms.get(tnorm)
+    if role == "residuum":
+        chosen.require_residuum()
+    connective = Connective(chosen, role, noise if role == "residuum" else NO_NOISE)
+    store = storage.product(a, b, connective)
+    return assemble(store, rows, columns, carried, connective.noise_after(noise))

@@ -1,0 +1,162 @@
+"""Relations from lists of pairs."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.degrees import Array, Place, format_degree, read_degrees, read_numbers
+from fuzzyrel.relation.labels import Labels, plain_labels
+from fuzzyrel.relation.operands import Operand, assemble, is_pandas
+from fuzzyrel.storage import Entries
+
+
+class Pairs(NamedTuple):
+    """A user's triples: the positions of both ends among the labels, and the unchecked values."""
+
+    labels: Labels
+    xs: Array
+    ys: Array
+    values: Any
+
+    def name(self, index: int) -> str:
+        return f"({self.labels.items[self.xs[index]]}, {self.labels.items[self.ys[index]]})"
+
+    def place(self, what: str) -> Place:
+        return lambda index: f"{what} at {self.name(index[0])}"
+
+
+def read_pairs(triples: Any, labels: Any) -> Pairs:
+    xs, ys, values = _columns(triples)
+    ends = list(itertools.chain.from_iterable(zip(plain_labels(xs), plain_labels(ys), strict=True)))
+    try:
+        known = Labels.read(dict.fromkeys(ends) if labels is None else labels)
+        positions = np.fromiter(map(known.positions.__getitem__, ends), np.intp, len(ends))
+    except KeyError as error:
+        index = ends.index(error.args[0]) // 2
+        raise ValueError(
+            f"the pair ({xs[index]}, {ys[index]}) has {error}, which is not among the labels"
+        ) from None
+    return Pairs(known, positions[::2], positions[1::2], values)
+
+
+def _columns(triples: Any) -> tuple[Any, Any, Any]:
+    if isinstance(triples, Mapping):
+        triples = [
+            (*pair, value) if isinstance(pair, tuple) else (pair, value)
+            for pair, value in triples.items()
+        ]
+    elif is_pandas(triples, "DataFrame") or isinstance(triples, np.ndarray):
+        if triples.ndim != 2 or triples.shape[1] != 3:
+            raise ValueError(f"a table of pairs has three columns; got shape {triples.shape}")
+        if isinstance(triples, np.ndarray):
+            return _whole(triples[:, 0]), _whole(triples[:, 1]), triples[:, 2]
+        return (
+            triples.iloc[:, 0].tolist(),
+            triples.iloc[:, 1].tolist(),
+            triples.iloc[:, 2].to_numpy(),
+        )
+    if not isinstance(triples, Iterable) or isinstance(triples, str):
+        raise TypeError(f"pairs are given as (x, y, value) triples; got {triples!r:.60}")
+    rows = list(triples)
+    if not (set(map(type, rows)) <= {tuple, list} and set(map(len, rows)) <= {3}):
+        for index, row in enumerate(rows):
+            if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != 3:
+                raise ValueError(f"each pair is a triple (x, y, value); pair {index} is {row!r}")
+    return [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
+
+
+def _whole(ends: Array) -> Array:
+    """Numbers of objects that an array of floats had to hold, as integers again."""
+    is_whole = ends.dtype.kind == "f" and np.all((np.abs(ends) < 2**53) & (ends == np.trunc(ends)))
+    return ends.astype(np.int64) if is_whole else ends
+
+
+class _Groups(NamedTuple):
+    """The distinct pairs. Those of the triples `order[starts[i] : starts[i + 1]]` are one."""
+
+    xs: Array
+    ys: Array
+    order: Array
+    starts: Array
+
+
+def _grouped(pairs: Pairs, symmetric: bool) -> _Groups:
+    xs, ys = pairs.xs, pairs.ys
+    if symmetric:
+        xs, ys = np.minimum(xs, ys), np.maximum(xs, ys)
+    places = xs.astype(np.int64) * len(pairs.labels) + ys
+    order = np.argsort(places)
+    starts = np.flatnonzero(np.diff(places[order], prepend=-1))
+    return _Groups(xs[order[starts]], ys[order[starts]], order, starts)
+
+
+def _operand(labels: Labels, groups: _Groups, degrees: Array, symmetric: bool) -> Operand:
+    entries = Entries(groups.xs, groups.ys, degrees)
+    if symmetric:
+        apart = groups.xs != groups.ys
+        mirrored = groups.ys[apart], groups.xs[apart], degrees[apart]
+        entries = Entries(*map(np.concatenate, zip(mirrored, entries, strict=True)))
+    return assemble(storage.from_entries(entries, (len(labels),) * 2), labels, labels, None)
+
+
+def from_degrees(pairs: Pairs, symmetric: bool) -> Operand:
+    degrees, groups = read_degrees(pairs.values, pairs.place("degree")), _grouped(pairs, symmetric)
+    ordered = degrees[groups.order]
+    repeats = np.delete(np.arange(len(ordered)), groups.starts)
+    if degrees.dtype == object:
+        differs = [str(ordered[i]) != str(ordered[i - 1]) for i in repeats]
+    else:
+        differs = ordered[repeats] != ordered[repeats - 1]
+    if np.any(differs):
+        clash = repeats[np.argmax(differs)]
+        first, second = sorted(groups.order[clash - 1 : clash + 1])
+        raise ValueError(
+            f"the pair {pairs.name(first)} is given twice with different degrees, "
+            f"{format_degree(degrees[first], 17)} and {format_degree(degrees[second], 17)}; "
+            "to add up counts, use from_weights"
+        )
+    return _operand(pairs.labels, groups, ordered[groups.starts], symmetric)
+
+
+def _ratio(part: Array, whole: Any) -> Array:
+    return part / np.where(whole > 0, whole, 1)  # type: ignore[no-any-return]
+
+
+def _jaccard(groups: _Groups, weights: Array, count: int) -> Array:
+    totals, apart = np.zeros(count, weights.dtype), groups.xs != groups.ys
+    np.add.at(totals, groups.xs, weights)
+    np.add.at(totals, groups.ys[apart], weights[apart])
+    return _ratio(weights, np.maximum(totals[groups.xs] + totals[groups.ys] - weights, weights))
+
+
+# How the weights of a repeated pair combine, and how they then become degrees.
+SCALES: dict[str, tuple[np.ufunc, Callable[[_Groups, Array, int], Array]]] = {
+    "max": (np.add, lambda groups, weights, count: _ratio(weights, weights.max(initial=0))),
+    "jaccard": (np.add, _jaccard),
+    "distance": (np.minimum, lambda groups, weights, count: 1 / (1 + weights)),
+}
+
+
+def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
+    if scale not in SCALES:
+        raise ValueError(f"unknown scale {scale!r}; choose from {', '.join(SCALES)}")
+    place = pairs.place("weight")
+    weights = read_numbers(pairs.values, place)
+    weights = weights if weights.dtype == object else weights.astype(float)
+    valid = (weights >= 0) & (weights < np.inf)
+    if not valid.all():
+        index = int(valid.argmin())
+        raise ValueError(
+            f"{place((index,))} is {format_degree(weights[index], 17)}; "
+            "weights are finite and not negative"
+        )
+    combine, to_degrees = SCALES[scale]
+    if combine is np.add and weights.max(initial=0) > 1e290:  # Their sums would overflow.
+        weights = weights / 2**64
+    groups = _grouped(pairs, symmetric)
+    combined = combine.reduceat(weights[groups.order], groups.starts)
+    degrees = read_degrees(to_degrees(groups, combined, len(pairs.labels)), place)
+    return _operand(pairs.labels, groups, degrees, symmetric)

@@ -1,0 +1,76 @@
+"""Choosing the storage for users' degrees."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import (
+    FLOAT64,
+    Algebra,
+    Array,
+    Place,
+    algebra_of,
+    copy_if_valid,
+    out_of_range,
+    read_degrees,
+    read_numbers,
+)
+from fuzzyrel.kernels.threads import BAND_ENTRIES, in_bands
+from fuzzyrel.storage.dense import DenseStore
+from fuzzyrel.storage.memory import require_dense
+from fuzzyrel.storage.store import Entries, Store
+
+# Pairs are held sparse from this many places on, if they fill less than this share of them.
+SPARSE_FROM, SPARSE_SHARE = 1024 * 1024, 0.05
+
+
+def from_matrix(data: Any, place: Place) -> Store:
+    """A checked copy of a matrix: SciPy's stay sparse, Dask's lazy, and the rest are dense."""
+    if type(data) is not np.ndarray:
+        if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data):
+            from fuzzyrel.storage.sparse import SparseStore
+
+            _require_matrix(data.shape)
+            return SparseStore.from_scipy(data, place)
+        if hasattr(data, "__dask_graph__") and hasattr(data, "chunks"):
+            from fuzzyrel.storage.blocked import BlockedStore
+
+            _require_matrix(data.shape)
+            return BlockedStore.from_dask(data, place)
+    elif data.ndim == 2:
+        require_dense(data.shape, 4 if data.dtype == np.float32 else 8)
+    values = read_numbers(data, place)
+    if values.shape == (0,):
+        values = values.reshape(0, 0)
+    _require_matrix(values.shape)
+    if values.dtype == object or values.size <= 4 * BAND_ENTRIES:
+        return DenseStore(read_degrees(values, place))
+    out = np.empty_like(values, order="F" if values.flags.f_contiguous else "C")
+    source, target = (values, out) if out.flags.c_contiguous else (values.T, out.T)
+    if not all(in_bands(lambda rows: copy_if_valid(source[rows], target[rows]), target.shape)):
+        raise out_of_range(values, place)
+    return DenseStore(out)
+
+
+def _require_matrix(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
+        hint = "; one list of degrees makes a FuzzySet" if len(shape) == 1 else ""
+        raise ValueError(f"a relation is a matrix, with two dimensions; got shape {shape}{hint}")
+
+
+def from_entries(entries: Entries, shape: tuple[int, int]) -> Store:
+    """Checked degrees at distinct places, sparse if they are many and far between."""
+    algebra, places = algebra_of(entries.degrees), shape[0] * shape[1]
+    if algebra.rounds and places > SPARSE_FROM and len(entries.degrees) < SPARSE_SHARE * places:
+        from fuzzyrel.storage.sparse import SparseStore
+
+        return SparseStore.from_entries(entries, shape)
+    require_dense(shape, algebra.dtype.itemsize)
+    array: Array = algebra.full(shape, 0)
+    array[entries.rows, entries.columns] = entries.degrees
+    return DenseStore(array, algebra)
+
+
+def identity(n: int, algebra: Algebra = FLOAT64) -> Store:
+    return from_entries(Entries(np.arange(n), np.arange(n), algebra.full((n,), 1)), (n, n))

@@ -1,0 +1,124 @@
+"""Composition and closure of SciPy CSR arrays: the choice of method, and the size of the result."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from fuzzyrel.degrees import FLOAT32, Array, algebra_of
+from fuzzyrel.kernels.compiler import worth_compiling
+from fuzzyrel.kernels.program import can_record
+from fuzzyrel.storage.memory import UNCHECKED_BYTES, available_bytes, require_memory
+from fuzzyrel.tnorms import Connective
+
+if TYPE_CHECKING:
+    from fuzzyrel.kernels.sparse import Rows
+
+PAIR_BYTES = 12
+SAMPLED_ROWS = 256
+_TERMS_AT_ONCE = 1 << 20
+
+
+def rows_of(matrix: Any) -> "Rows":
+    from fuzzyrel.kernels.sparse import Rows
+
+    return Rows(matrix.indptr, matrix.indices, matrix.data)
+
+
+def terms_by_row(a: Any, b: Any) -> Array:
+    """How many terms each row of a product has."""
+    totals = np.concatenate([[0], np.cumsum(np.diff(b.indptr)[a.indices], dtype=np.int64)])
+    return np.diff(totals[a.indptr])
+
+
+def _sample(n: int) -> Array:
+    return np.random.default_rng(0).choice(n, min(n, SAMPLED_ROWS), replace=False)
+
+
+def _require_pairs(count: float, what: str, alternative: str) -> None:
+    require_memory(count * PAIR_BYTES, f"{what} fills in: with {count:,.0f} pairs it", alternative)
+
+
+def _index_type(*sizes: int) -> type:
+    return np.int32 if max(sizes) < 2**31 else np.int64
+
+
+def product(a: Any, b: Any, work: Array, tnorm: Connective) -> Any:
+    """The composition, given `terms_by_row`."""
+    terms, shape = int(work.sum()), (a.shape[0], b.shape[1])
+    if not (worth_compiling(terms * (60 + tnorm.cost) * 1e-9) and can_record(tnorm)):
+        return _product_by_sorting(a, b, work, tnorm)
+    if algebra_of(a.data) is FLOAT32 and tnorm.needs_float64:
+        narrowed = product(a.astype(float), b.astype(float), work, tnorm).astype(np.float32)
+        narrowed.eliminate_zeros()
+        return narrowed
+    from fuzzyrel.kernels import sparse as kernels
+
+    refusal = "this composition", "compose some of its rows, with restrict, or cut the operands"
+    if terms * PAIR_BYTES > UNCHECKED_BYTES and terms * PAIR_BYTES > available_bytes():
+        rows = _sample(shape[0])
+        sizes = kernels.product_sizes(rows_of(a[rows]), rows_of(b), work[rows], shape[1])
+        # Without its largest rows, a sample that met a hub does not overstate the whole.
+        _require_pairs(float(np.sort(sizes)[:-4].sum()) / len(rows) * shape[0], *refusal)
+    sizes = kernels.product_sizes(rows_of(a), rows_of(b), work, shape[1])
+    count = int(sizes.sum())
+    _require_pairs(count, *refusal)
+    index = _index_type(count, *shape)
+    indptr = np.concatenate([[0], np.cumsum(sizes)]).astype(index)
+    out = kernels.Rows(indptr, np.empty(count, index), np.empty(count, a.dtype))
+    has_zeros = kernels.fill_product(rows_of(a), rows_of(b), out, work, shape[1], tnorm)
+    result = sparse.csr_array(out[::-1], shape=shape)
+    result.has_canonical_format = True
+    if has_zeros:
+        result.eliminate_zeros()
+    return result
+
+
+def _product_by_sorting(a: Any, b: Any, work: Array, tnorm: Connective) -> Any:
+    """List every term, sort them by place, and keep the largest of each place."""
+    if work.sum() > _TERMS_AT_ONCE and len(work) > 1:
+        halves = slice(0, len(work) // 2), slice(len(work) // 2, None)
+        parts = [_product_by_sorting(a[half], b, work[half], tnorm) for half in halves]
+        return sparse.vstack(parts, format="csr")
+    met = b[a.indices]
+    degrees = tnorm.on(algebra_of(a.data), np.repeat(a.data, np.diff(met.indptr)), met.data)
+    places = np.repeat(np.arange(len(work)), work) * b.shape[1] + met.indices
+    distinct, which = np.unique(places, return_inverse=True)
+    best = np.zeros(len(distinct), a.dtype)
+    np.maximum.at(best, which, degrees)
+    result = sparse.csr_array(
+        (best, np.divmod(distinct, max(b.shape[1], 1))), shape=(a.shape[0], b.shape[1])
+    )
+    result.eliminate_zeros()
+    return result
+
+
+def closure_fill(a: Any, sources: Array, tnorm: Connective) -> float:
+    """The share of pairs that some rows of the closure hold, by a sample; refuses too many."""
+    from fuzzyrel.kernels.searches import strongest_paths
+
+    n, rows = a.shape[0], sources[_sample(len(sources))]
+    # A search that is cut short keeps the refusal prompt, and a hub from overstating the whole.
+    limit = int(min(n, 16 * available_bytes() / (2 * PAIR_BYTES * len(sources)))) + 1
+    pieces = strongest_paths(rows_of(a), rows, tnorm, limit)
+    mean = float(np.minimum(np.concatenate([piece.indptr for piece in pieces]), limit).mean())
+    require_memory(
+        2 * PAIR_BYTES * mean * len(sources),
+        f"this closure fills in: with {mean * len(sources):,.0f} pairs or more it",
+        "ask for a few rows with reachable(R, sources), cut the relation first, or "
+        "cluster R.symmetric_closure() with PartitionTree",
+    )
+    return mean / n
+
+
+def closure_rows(a: Any, sources: Array, tnorm: Connective) -> Any:
+    """Rows of the closure, each by Dijkstra's method over the pairs that it reaches."""
+    from fuzzyrel.kernels.searches import strongest_paths
+
+    pieces = strongest_paths(rows_of(a), sources, tnorm, a.shape[0] + 1)
+    sizes, indices, data = map(np.concatenate, zip(*pieces, strict=True))
+    indptr = np.concatenate([[0], np.cumsum(sizes)]).astype(_index_type(len(data), a.shape[0]))
+    result = sparse.csr_array((data, indices, indptr), shape=(len(sources), a.shape[1]))
+    result.sort_indices()
+    result.eliminate_zeros()
+    return result

@@ -1,0 +1,183 @@
+"""A symmetric, min-transitive relation as the chain of its spanning tree, in O(n) memory."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from fuzzyrel.degrees import Algebra, Array, Noise, algebra_of
+from fuzzyrel.kernels import chains
+from fuzzyrel.kernels.spanning import Chain
+from fuzzyrel.storage.dense import DenseStore
+from fuzzyrel.storage.memory import require_dense, require_memory
+from fuzzyrel.storage.store import Entries, Excess, Pointwise, Selection, Store, pointwise, product
+from fuzzyrel.tnorms import Connective
+
+# Below this many objects, the filled matrix is as small and quicker to read.
+LEAST_SIZE = 33
+
+
+def tree_store(chain: Chain, diagonal: Array) -> Store:
+    """The max-min closure of a symmetric relation, from its chain and its diagonal."""
+    order, links = chain
+    diagonal = diagonal.copy()
+    for ends in (order[1:], order[:-1]):  # There and back again is a path too.
+        diagonal[ends] = np.maximum(diagonal[ends], links)
+    tree = TreeStore(chain, diagonal)
+    if len(order) < LEAST_SIZE or not tree.algebra.rounds:
+        return DenseStore(tree.dense(), tree.algebra)
+    return tree
+
+
+class TreeStore(Store):
+    name = "tree"
+    priority = 2
+
+    def __init__(self, chain: Chain, diagonal: Array) -> None:
+        self._chain, self._diagonal = chain, diagonal
+        self.shape = (len(diagonal), len(diagonal))
+        self.algebra = algebra_of(diagonal)
+
+    def __reduce__(self) -> tuple[type, tuple[Chain, Array]]:
+        return TreeStore, (self._chain, self._diagonal)
+
+    @cached_property
+    def _places(self) -> Array:
+        places = np.empty(self.shape[0], np.intp)
+        places[self._chain.order] = np.arange(self.shape[0])
+        return places
+
+    @cached_property
+    def _minima(self) -> Array:
+        return chains.minimum_tree(self._chain.links)
+
+    def dense(self) -> Array:
+        return self._rows(np.arange(self.shape[0]))
+
+    def _rows(self, rows: Array) -> Array:
+        require_dense((len(rows), self.shape[1]), self.algebra.dtype.itemsize)
+        out = chains.rows(self._chain, self._places[rows])
+        out[np.arange(len(rows)), rows] = self._diagonal[rows]
+        return out
+
+    def take(self, rows: Array, columns: Array) -> Array:
+        rows, columns = np.broadcast_arrays(rows, columns)
+        ends = self._places[rows.ravel()], self._places[columns.ravel()]
+        weakest = chains.weakest_links(self._minima, *ends).reshape(rows.shape)
+        return np.where(rows == columns, self._diagonal[rows], weakest)
+
+    def restrict(self, rows: Selection, columns: Selection) -> Store:
+        xs, ys = (
+            np.arange(*part.indices(self.shape[0])) if isinstance(part, slice) else part
+            for part in (rows, columns)
+        )
+        if len(xs) and np.array_equal(xs, ys):
+            order = np.argsort(self._places[xs])
+            links = self.take(xs[order[:-1]], xs[order[1:]])
+            return tree_store(Chain(order, links), self._diagonal[xs])
+        if len(xs) > len(ys):
+            return self.restrict(ys, xs).transpose()
+        if 32 * len(ys) > self.shape[1]:
+            return DenseStore(self._rows(xs)[:, columns], self.algebra)
+        require_dense((len(xs), len(ys)), 6 * 8)
+        return DenseStore(self.take(xs[:, None], ys), self.algebra)
+
+    def transpose(self) -> Store:
+        return self
+
+    def is_symmetric(self) -> bool:
+        return True
+
+    is_closed_and_symmetric = is_symmetric
+
+    def converted(self, algebra: Algebra) -> Store:
+        if not algebra.rounds:
+            return DenseStore(self.dense()).converted(algebra)
+        return self.pointwise(Pointwise(algebra.convert, monotone=True), [self])
+
+    def diagonal(self) -> Array:
+        return self._diagonal
+
+    row_maxima = diagonal
+
+    def with_diagonal(self, degree: int) -> Store:
+        if not degree:
+            return _filled(self).with_diagonal(degree)
+        return TreeStore(self._chain, np.ones_like(self._diagonal))
+
+    def closure(self, connective: Connective) -> Store:
+        return self
+
+    def chain(self) -> Chain:
+        return self._chain
+
+    def distinct(self) -> Array:
+        return np.unique(np.concatenate([self._chain.links, self._diagonal]))
+
+    def entries(self) -> Entries:
+        order, links = self._chain
+        starts = np.flatnonzero(np.append(True, links == 0))
+        sizes = np.diff(starts, append=len(order))
+        count = float(np.sum(sizes.astype(float) ** 2))
+        require_memory(64 * count, f"a list of {count:,.0f} pairs", "cut the relation first")
+        if 8 * count > len(order) ** 2:
+            return super().entries()
+        # Each object is paired with the members of its own component, in the order of positions.
+        component = np.repeat(np.arange(len(sizes)), sizes)[self._places]
+        members, lengths = np.argsort(component, kind="stable"), sizes[component]
+        rows = np.repeat(np.arange(len(order)), lengths)
+        offsets = np.repeat(starts[component] - (np.cumsum(lengths) - lengths), lengths)
+        columns = members[np.arange(len(rows)) + offsets]
+        degrees = self.take(rows, columns)
+        return Entries(*(part[degrees > 0] for part in (rows, columns, degrees)))
+
+    @classmethod
+    def product(cls, a: Store, b: Store, connective: Connective) -> Store:
+        if not connective.is_max_min:
+            return product(_filled(a), _filled(b), connective)
+        if a is b:
+            return a
+        if not isinstance(b, TreeStore):
+            return cls.product(b.transpose(), a, connective).transpose()
+        if a.shape[0] * a.shape[1] ** 2 < 1e7:
+            return DenseStore.product(a, b, connective)
+        require_dense(a.shape, 2 * a.algebra.dtype.itemsize, "product")
+        return DenseStore(chains.compose(a.dense(), b._chain, b._diagonal), a.algebra)
+
+    @classmethod
+    def pointwise(cls, operation: Pointwise, stores: Sequence[Store]) -> Store:
+        trees = [store for store in stores if isinstance(store, TreeStore)]
+        order, function = trees[0]._chain.order, operation.function
+        if operation.monotone and all(store is trees[0] for store in stores):
+            parts = trees[0]._chain.links, trees[0]._diagonal
+            links, diagonal = (function(*[part] * len(stores)) for part in parts)
+            return TreeStore(Chain(order, links), diagonal)
+        sparse = [store for store in stores if store.name == "sparse"]
+        if operation.monotone and len(sparse) == 1:
+            from fuzzyrel.storage.sparse import SparseStore
+
+            algebra = sparse[0].algebra
+            if not function(*(algebra.full((1,), store is not sparse[0]) for store in stores))[0]:
+                rows, columns, _ = sparse[0].entries()
+                degrees = function(*(store.take(rows, columns) for store in stores))
+                return SparseStore.from_entries(Entries(rows, columns, degrees), stores[0].shape)
+        return pointwise(function, *map(_filled, stores), whole=operation.whole)
+
+    @classmethod
+    def exceeding(cls, a: Store, b: Store | None, noise: Noise) -> Iterator[Excess]:
+        if not isinstance(a, TreeStore):
+            yield from a.exceeding(a, b, noise)
+            return
+        if b is not None and not isinstance(b, TreeStore):
+            yield from DenseStore.exceeding(a, b, noise)
+            return
+        # What holds of the links holds of every pair, since both sides are min-transitive.
+        (order, links), places = a._chain, np.arange(a.shape[0])
+        ends = np.minimum(order[:-1], order[1:]), np.maximum(order[:-1], order[1:])
+        for entries in (Entries(places, places, a._diagonal), Entries(*ends, links)):
+            right = np.zeros_like(entries.degrees) if b is None else b.take(*entries[:2])
+            yield Excess.among(entries, right, a.algebra, noise)
+
+
+def _filled(store: Store) -> Store:
+    return DenseStore(store.dense(), store.algebra) if isinstance(store, TreeStore) else store

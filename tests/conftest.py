@@ -1,0 +1,37 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fuzzyrel.kernels import compiler
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=2000)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def on_kernels(monkeypatch):
+    """Send every job to the kernels, however small, and fail if none ran."""
+    calls = []
+    call = compiler.Kernel.__call__
+    monkeypatch.setattr(compiler, "NUMPY_SECONDS", 0)
+    monkeypatch.setattr(compiler.Kernel, "__call__", lambda *a: calls.append(a[0]) or call(*a))
+    yield
+    assert calls, "no kernel was reached"
+
+
+@pytest.fixture
+def on_numpy(monkeypatch):
+    """Keep every job that can do without the kernels away from them."""
+    monkeypatch.setattr(compiler, "NUMPY_SECONDS", float("inf"))
+    monkeypatch.setattr(compiler, "WARM_SECONDS", float("inf"))
+
+
+@pytest.fixture(params=["numpy", "kernels"])
+def either_path(request):
+    request.getfixturevalue(f"on_{request.param}")
