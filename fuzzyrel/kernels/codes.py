@@ -6,98 +6,24 @@ result is at one of the few k that reach the winning code, and the tile noted wh
 """
 
 import functools
-from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrel.degrees import Array
-from fuzzyrel.kernels import layout, tiles
-from fuzzyrel.kernels.compiler import Kernel, inlined, kernel
+from fuzzyrel.kernels import coding, layout, tiles
+from fuzzyrel.kernels.coding import SHARED
+from fuzzyrel.kernels.compiler import Kernel, kernel
 from fuzzyrel.kernels.threads import in_slices
-from fuzzyrel.kernels.vectors import lowest_bit, ties, tile
+from fuzzyrel.kernels.vectors import lowest_bit, prefetch, ties, tile
 from fuzzyrel.tnorms import MIN, Connective
 
 MAX_MIN = Connective(MIN)
-CODES = 1 << 16
-CELLS = 4096
-SAMPLE = 16384
 SEGMENTS = 16
-BLOCK_ROWS = 96
-# What is known of a code, where it is not the one degree that has it.
-UNUSED, MIXED = -1.0, -2.0
-_HALF_BITS = 0x3FE0000000000000
-
-
-class Scale(NamedTuple):
-    """A piecewise linear map from `_stretched` degrees to codes."""
-
-    least: int
-    cells_per_unit: float
-    edges: Array
-
-
-@inlined
-def _stretched(degree: float) -> int:
-    """A monotone integer that spreads degrees out near 0 and near 1 alike."""
-    bits = np.float64(min(degree, 1 - degree)).view(np.int64)
-    return bits if degree < 0.5 else 2 * _HALF_BITS - bits  # type: ignore[return-value]
-
-
-@kernel
-def _stretch_all(degrees: Array, out: Array) -> None:
-    for i in range(len(degrees)):
-        out[i] = _stretched(degrees[i])
-
-
-def sample_places(size: int, count: int) -> Array:
-    """Flat indices spread without a period, so that they fall on no one column."""
-    steps = np.arange(count, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return ((steps ^ (steps >> np.uint64(29))) % np.uint64(size)).astype(np.intp)
-
-
-def _fit_scale(*operands: Array) -> Scale:
-    """A scale that gives each quantile of a sample of the degrees the same number of codes."""
-    sample = np.concatenate([a.ravel()[sample_places(a.size, SAMPLE)] for a in operands])
-    sample = sample[(sample > 0) & (sample < 1)]
-    keys = np.zeros(max(len(sample), 1), np.int64)
-    _stretch_all(sample, keys)
-    least = int(keys.min())
-    cells_per_unit = (CELLS - 3) / max(int(keys.max()) - least, 1)
-    counts = np.bincount((1.5 + (keys - least) * cells_per_unit).astype(np.intp), minlength=CELLS)
-    widths = 1 + counts * (CODES - CELLS - 3) // len(keys)
-    return Scale(least, cells_per_unit, np.concatenate([[1], 1 + np.cumsum(widths)]).astype(float))
-
-
-@kernel
-def _encode(
-    a: Array, least: int, cells_per_unit: float, edges: Array, codes: Array, degrees: Array
-) -> None:
-    for i in range(len(a)):
-        row, coded = a[i], codes[i]
-        for k in range(len(row)):
-            place = 1.5 + (_stretched(row[k]) - least) * cells_per_unit
-            place = min(max(place, 0.0), CELLS - 0.001)
-            cell = np.uint32(place)
-            low, high = edges[cell], edges[cell + np.uint32(1)]
-            code = np.int32(low + (place - cell) * (high - low))
-            coded[k] = 0 if row[k] <= 0 else CODES - 1 if row[k] >= 1 else code
-        for k in range(len(row)):
-            known = degrees[coded[k]]
-            if (known != row[k]) & (known != MIXED):
-                degrees[coded[k]] = row[k] if known == UNUSED else MIXED
-
-
-def _encoded(a: Array, scale: Scale, width: int) -> tuple[Array, list[Array]]:
-    """The codes, padded with zeros to `width`, and for each band what it knows of each code."""
-    codes = tiles.aligned((len(a), width), np.uint16)
-
-    def band(start: int, stop: int) -> Array:
-        degrees = np.full(CODES, UNUSED)
-        codes[start:stop, a.shape[1] :] = 0
-        _encode(a[start:stop], *scale, codes[start:stop], degrees)
-        return degrees
-
-    return codes, in_slices(band, len(a), -(-len(a) // 4))
+BLOCK_ROWS = 126
+_U = np.uint64
+# In place of the one k that has the winning code.
+_TIED, _SETTLED = np.uint32(2**32 - 2), np.uint32(2**32 - 1)
+_NO_CONSTANTS = np.zeros(1)
 
 
 @functools.cache
@@ -112,7 +38,16 @@ def _winners_kernel(design: str) -> Kernel:
             for row in range(0, len(a), len(held)):
                 for j in range(size):
                     flat[j] = 0
-                tile(design, a, row, panel, start, min(start + segment, len(panel)), _NONE, held)
+                tile(
+                    design,
+                    a,
+                    row,
+                    panel,
+                    start,
+                    min(start + segment, len(panel)),
+                    _NO_CONSTANTS,
+                    held,
+                )
                 offset = row * held.shape[1]
                 top, bits = best[offset : offset + size], where[offset : offset + size]
                 for j in range(size):
@@ -124,53 +59,63 @@ def _winners_kernel(design: str) -> Kernel:
     return Kernel(winners)
 
 
-_NONE = np.zeros(1)
-
-
 @kernel
 def _decode(
-    a: Array,
-    b: Array,
-    a_codes: Array,
-    b_columns: Array,
-    degrees: Array,
-    best: Array,
-    where: Array,
-    segment: int,
-    left: int,
-    width: int,
-    found: Array,
-    out: Array,
-) -> int:
-    """Turn one block of winning codes into degrees, and count the ties looked at.
+    a: Array, b: Array, a_codes: Array, b_columns: Array, meanings: Array,
+    best: Array, where: Array, segment: int, left: int, width: int, found: Array, out: Array,
+) -> bool:  # fmt: skip
+    """Turn one block of winning codes into degrees, unless it has too many ties.
 
-    Finding the places comes apart from fetching their degrees, so that the fetches overlap.
+    Finding each k comes apart from fetching its degrees, and no store waits on a search, so that
+    the processor overlaps the cache misses of many entries.
     """
-    depth, tied = a_codes.shape[1], 0
-    for i in range(len(out)):
-        line, count = out[i, left : left + width], 0
-        for j in range(len(line)):
-            code = best[i * width + j]
-            line[j] = degrees[code]
-            segments = where[i * width + j] if line[j] == MIXED else 0
-            while segments:
-                start = lowest_bit(segments) * segment
-                segments &= segments - 1
-                for k in range(start, min(start + segment, depth), 64):
-                    bits = ties(a_codes, i * depth + k, b_columns, (left + j) * depth + k, code)
-                    while True:
-                        found[count, 0], found[count, 1] = j, k + lowest_bit(bits)
-                        count += bits != 0
-                        bits &= bits - np.uint64(1)
-                        if not bits:
-                            break
-        for t in range(count):
-            j, k = found[t, 0], found[t, 1]
-            line[j] = max(line[j], min(a[i, k], b[k, np.uint64(left + j)]))
-        tied += count
-        if tied > (i + 8) * width * (2 + depth // 256):
-            return -1
-    return tied
+    depth, rows, span = _U(a_codes.shape[1]), _U(len(out)), _U(segment)
+    first_column, columns = _U(left), _U(min(width, b.shape[1] - left))
+    for j in range(columns):
+        column = (first_column + j) * depth
+        for k in range(_U(0), depth if span < depth else _U(0), _U(32)):
+            prefetch(b_columns, column + depth + k)
+        for i in range(rows):
+            place = i * _U(width) + j
+            code, segments = best[place], _U(where[place])
+            if meanings[code] != SHARED:
+                found[place] = _SETTLED
+                continue
+            k, first, others = _U(lowest_bit(segments)) * span, _U(0), segments & (segments - _U(1))
+            stop, earlier = min(k + span, depth), _U(0)
+            while k < stop:
+                bits = ties(a_codes, i * depth + k, b_columns, column + k, code)
+                first = k + _U(lowest_bit(bits)) if bits else first
+                others |= bits & (bits - _U(1)) | min(bits, earlier)
+                earlier, k = earlier | bits, k + _U(64)
+            x, y = a_codes[i, first], b_columns[first_column + j, first]
+            found[place] = _TIED if others | _U(x == y) else first << _U(1) | _U(x < y)
+    allowance = len(out) * width * (1 + len(b) // 256)
+    for i in range(rows):
+        line, offset = out[i, left : left + width], i * _U(width)
+        for j in range(columns):
+            note = _U(found[offset + j])
+            if note >= _TIED:
+                line[j] = meanings[best[offset + j]]
+                continue
+            # Only one of the two is fetched from afar.
+            k, is_left = note >> _U(1), note & _U(1)
+            x, y = a[i, k * is_left], b[k * (_U(1) - is_left), first_column + j]
+            line[j] = x * is_left + y * (_U(1) - is_left)
+        for j in range(columns):
+            if found[offset + j] != _TIED:
+                continue
+            column, degree = first_column + j, 0.0
+            for k in range(_U(0), depth, _U(64)):
+                bits = ties(a_codes, i * depth + k, b_columns, column * depth + k, best[offset + j])
+                while bits:
+                    middle = k + _U(lowest_bit(bits))
+                    degree = max(degree, min(a[i, middle], b[middle, column]))
+                    bits, allowance = bits & (bits - _U(1)), allowance - 1
+            line[j], allowance = degree, allowance - len(b) // 64
+        if allowance < 0:
+            return False
+    return True
 
 
 def pays(rows: int, depth: int, columns: int) -> bool:
@@ -183,14 +128,14 @@ def compose(a: Array, b: Array) -> Array:
     design = tiles.design_for(MAX_MIN, 2)
     winners, width = _winners_kernel(design.text), design.width
     depth = -(-len(b) // 64) * 64
-    scale = _fit_scale(a, b)
-    a_codes, known = _encoded(a, scale, depth)
-    b_codes, more = (a_codes, []) if b is a else _encoded(b, scale, b.shape[1])
-    degrees = functools.reduce(_merged, known + more)
+    scale, meanings = coding.fit(a, b)
+    a_codes = tiles.aligned((len(a), depth), np.uint16)
+    b_codes = a_codes if b is a else tiles.aligned(b.shape, np.uint16)
+    none_shared = coding.encode(a, scale, a_codes) & (b is a or coding.encode(b, scale, b_codes))
     panels = tiles.pack(b_codes, width)[: -(-b.shape[1] // width)]
     b_columns = tiles.aligned((b_codes.shape[1], depth), np.uint16)
     segment = depth
-    if (degrees == MIXED).any():
+    if not none_shared:
         b_columns[:, len(b) :] = 0
         layout.transpose_into(b_codes, b_columns)
         segment = -(-depth // (64 * SEGMENTS)) * 64
@@ -199,12 +144,12 @@ def compose(a: Array, b: Array) -> Array:
     def band(start: int, stop: int) -> bool:
         held = tiles.aligned((design.height, width), np.uint16)
         best, where = tiles.aligned((2, (BLOCK_ROWS + design.height) * width), np.uint16)
-        found = np.empty((width * depth + 1, 2), np.uint32)
+        found = np.empty(BLOCK_ROWS * width, np.uint32)
         rows, codes, lines = a[start:stop], a_codes[start:stop], out[start:stop]
         for p, panel in enumerate(panels):
             winners(codes, panel, segment, held, best, where)
             block = best, where, segment, p * width, width
-            if _decode(rows, b, codes, b_columns, degrees, *block, found, lines) < 0:
+            if not _decode(rows, b, codes, b_columns, meanings, *block, found, lines):
                 return False
         return True
 
@@ -218,7 +163,3 @@ def compose(a: Array, b: Array) -> Array:
             return rest
         out[~done] = rest
     return out
-
-
-def _merged(one: Array, other: Array) -> Array:
-    return np.where((one == other) | (other == UNUSED), one, np.where(one == UNUSED, other, MIXED))

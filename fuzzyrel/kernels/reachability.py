@@ -8,13 +8,12 @@ their turn comes, so they are taken in growing batches, and never sorted.
 import numpy as np
 
 from fuzzyrel.degrees import Array
-from fuzzyrel.kernels.codes import sample_places
+from fuzzyrel.kernels.coding import SAMPLE, sample_places
 from fuzzyrel.kernels.compiler import kernel
 from fuzzyrel.kernels.layout import c_ordered
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.kernels.vectors import lowest_bit
 
-SAMPLE = 1 << 15
 _ONE = np.uint64(1)
 
 
@@ -66,7 +65,7 @@ def closure(a: Array) -> Array:
     out = np.zeros_like(a, order="C")
     below, above = np.zeros((2, n, -(-n // 64)), np.uint64)
     scratch = np.empty((3, below.shape[1]), np.uint64)
-    probes = sample_places(a.size, SAMPLE)
+    probes = sample_places(a.size)
     sample, batch = a.ravel()[probes], 16 * n
     while True:
         waiting = np.sort(sample[sample > out.ravel()[probes]])

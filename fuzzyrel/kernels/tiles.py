@@ -45,7 +45,7 @@ def design_for(semiring: Semiring, itemsize: int) -> Design:
     if program.uses("call", "power", "exp", "log", "expm1", "log1p") and bound:
         return Design(steps, record(bound).steps, join, 1, 1, min(lanes, 4))
     if program.uses("divide") and bound:
-        return Design(steps, record(bound).steps, join, 4, 2, lanes)
+        return Design(steps, record(bound).steps, join, 2, registers // 8, lanes)
     last = steps[steps[-1][1]]
     if join == "maximum" and last[0] == "maximum" and steps[last[2]] == ("zero",):
         steps = (*steps[:-1], ("result", last[1]))  # The join itself never goes below 0.
@@ -110,10 +110,12 @@ def accumulate(a: Array, b: Array, out: Array, semiring: Semiring) -> None:
     """
     design = design_for(semiring, a.itemsize)
     block, constants = _block_kernel(design.text), record(semiring).constants
+    if design.bound and semiring.bound:
+        constants = np.append(constants, record(semiring.bound).constants)
     panels = pack(b, design.width)
     # One task is a band of rows by a run of panels, short enough to let Ctrl-C through.
     rows = BLOCK_ROWS if design.height > 1 else 4
-    pairs = 3e8 / len(design.steps) ** (2 if design.bound else 0)
+    pairs = 3e8 / (semiring.cost if design.bound else 1)
     run = max(1, int(pairs / (rows * len(b) * design.width)))
     if len(a) < 8 * rows:
         run = min(run, -(-len(panels) // 4))

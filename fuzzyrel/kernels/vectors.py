@@ -1,6 +1,8 @@
 """Recorded formulas and the register tile, as Numba intrinsics on LLVM's portable vectors."""
 
 import ast
+import contextlib
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -130,9 +132,13 @@ def _arrays(context: Any, builder: Any, signature: Any, arguments: Any) -> list[
     ]
 
 
-def _load_constants(builder: Any, steps: tuple[Step, ...], constants: Any) -> list[Any]:
+def _load_constants(
+    builder: Any, steps: tuple[Step, ...], constants: Any, first: int = 0
+) -> list[Any]:
     count = 1 + max([step[-1] for step in steps if step[0] in ("constant", "call")], default=-1)
-    return [builder.load(builder.gep(constants.data, [_INDEX(slot)])) for slot in range(count)]
+    return [
+        builder.load(builder.gep(constants.data, [_INDEX(first + slot)])) for slot in range(count)
+    ]
 
 
 @intrinsic
@@ -148,6 +154,21 @@ def evaluate(typing: Any, steps: Any, x: Any, y: Any, constants: Any) -> Any:
         return builder.extract_element(result, _LANE(0))
 
     return x(steps, x, x, constants), emit
+
+
+def _if_hopeful(
+    vectors: Vectors, bound: Any, numbers: list[Any], join: str, x: Any, cells: list[Any]
+) -> Any:
+    """A block that runs only if the bound, where there is one, beats some lane of the cells."""
+    if not bound:
+        return contextlib.nullcontext()
+    builder, beats = vectors.builder, ">" if join == "maximum" else "<"
+    hopes = (
+        builder.fcmp_ordered(beats, vectors.run(bound, x, y, numbers), builder.load(cell))
+        for cell, y in cells
+    )
+    lanes = vectors.mask(functools.reduce(builder.or_, hopes))
+    return builder.if_then(cgutils.is_not_null(builder, lanes), likely=False)
 
 
 @intrinsic
@@ -175,6 +196,7 @@ def tile(
         )
         vectors = Vectors(context, builder, a.dtype, lanes)
         numbers = _load_constants(builder, steps, table)
+        bound_numbers = _load_constants(builder, bound, table, len(numbers))
         count, length = cgutils.unpack_tuple(builder, left.shape)
         rows = []
         for i in range(height):
@@ -186,24 +208,17 @@ def tile(
         for index, cell in enumerate(cells):
             builder.store(vectors.load(result.data, index * lanes), cell)
 
-        def update(cell: Any, x: Any, y: Any) -> None:
-            value = vectors.run(steps, x, y, numbers)
-            builder.store(vectors.extreme(join, builder.load(cell), value, signless=True), cell)
-
         with cgutils.for_range(builder, last, start=first) as loop:
             line = builder.gep(right.data, [builder.mul(loop.index, _INDEX(width * lanes))])
             ys = [vectors.load(line, j * lanes) for j in range(width)]
             for i in range(height):
                 x = vectors.splat(builder.load(builder.gep(rows[i], [loop.index])))
-                for cell, y in zip(cells[i * width :], ys, strict=False):
-                    if not bound:
-                        update(cell, x, y)
-                        continue
-                    best = vectors.run(bound, x, y, [])
-                    test = ">" if join == "maximum" else "<"
-                    hope = vectors.mask(builder.fcmp_ordered(test, best, builder.load(cell)))
-                    with builder.if_then(cgutils.is_not_null(builder, hope), likely=False):
-                        update(cell, x, y)
+                row_cells = list(zip(cells[i * width :], ys, strict=False))
+                with _if_hopeful(vectors, bound, bound_numbers, join, x, row_cells):
+                    for cell, y in row_cells:
+                        value = vectors.run(steps, x, y, numbers)
+                        joined = vectors.extreme(join, builder.load(cell), value, signless=True)
+                        builder.store(joined, cell)
         for index, cell in enumerate(cells):
             vectors.store(builder.load(cell), result.data, index * lanes)
         return context.get_dummy_value()
@@ -233,3 +248,18 @@ def lowest_bit(typing: Any, word: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(0))
 
     return types.int64(types.uint64), emit
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    """Start to fetch the cache line at a flat offset, which may lie outside the array."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data, index = _arrays(context, builder, signature, arguments)
+        address = builder.bitcast(builder.gep(data.data, [index]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _LANE, _LANE, _LANE])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _LANE(0), _LANE(3), _LANE(1)])
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), emit

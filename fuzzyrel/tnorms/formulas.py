@@ -21,6 +21,8 @@ class Formulas(NamedTuple):
     residuum: Binary
     # Left out where 1 - T(1 - x, 1 - y) serves.
     conorm: Binary | None = None
+    # A cheap formula that the residuum is never below.
+    residuum_bound: Binary = lambda op, x, y: y
     # An additive generator and its inverse, where adding is cheaper than the t-norm.
     generator: tuple[Unary, Unary] | None = None
     # Rough nanoseconds for one pair in NumPy.
@@ -64,7 +66,12 @@ def _irrational(
         return op.where(op.less(x, 1), value, y)
 
     return Formulas(
-        pinned(tnorm), pinned_residuum, None, generator, 40, rational=False, subtracts=nilpotent
+        pinned(tnorm),
+        pinned_residuum,
+        generator=generator,
+        cost=40,
+        rational=False,
+        subtracts=nilpotent,
     )
 
 
@@ -86,6 +93,7 @@ PRODUCT = Formulas(
     tnorm=lambda op, x, y: x * y,
     residuum=lambda op, x, y: op.divide(y, x),
     conorm=_probabilistic_sum,
+    residuum_bound=lambda op, x, y: y * op.divide(1 - 4e-7, op.maximum(x, 1e-30)),
     cost=1,
 )
 

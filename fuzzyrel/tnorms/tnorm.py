@@ -185,9 +185,10 @@ class Connective(NamedTuple):
 
     @property
     def bound(self) -> Formula | None:
-        """No t-norm is above min, no conorm below max, and no residuum I(x, y) below y."""
-        bound: Formula = getattr(MINIMUM, self.role)
-        return bound
+        """No t-norm is above min, and no conorm below max."""
+        if self.role == "residuum":
+            return self.tnorm.formulas.residuum_bound
+        return MINIMUM.tnorm if self.role == "tnorm" else MINIMUM.conorm
 
     @property
     def selects(self) -> bool:
