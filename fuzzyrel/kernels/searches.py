@@ -1,6 +1,7 @@
 """Strongest paths in compressed sparse rows by Dijkstra's method, which suits every t-norm."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -106,11 +107,16 @@ def _search_kernel(steps: str) -> Kernel:
 
 
 def strongest_paths(
-    a: Rows, sources: Array, tnorm: Connective, limit: int, margin: float = _EXHAUSTIVE
+    a: Rows,
+    sources: Array,
+    tnorm: Connective,
+    limit: int,
+    margin: float = _EXHAUSTIVE,
+    on_piece: Callable[[int], None] = lambda size: None,
 ) -> list[Rows]:
     """Pieces of the closure's rows, with sizes for `indptr` and unsorted columns.
 
-    A search stops once it has met `limit` objects.
+    A search stops once it has met `limit` objects. `on_piece` is told each piece's size.
     """
     program, n, index = record(tnorm), len(a.indptr) - 1, a.indices.dtype
     search = _search_kernel(repr(program.steps))
@@ -124,6 +130,7 @@ def strongest_paths(
             counts = np.empty(len(waiting), np.int64)
             done = search(*graph, waiting, limit, margin, *scratch, counts, columns, degrees)
             size, waiting = counts[:done].sum(), waiting[done:]
+            on_piece(int(size))
             found = columns[:size].copy(), degrees[:size].astype(a.data.dtype)
             pieces.append(Rows(counts[:done].copy(), *found))
         return pieces

@@ -100,7 +100,8 @@ def _product_kernel(steps: str) -> Kernel:
             for s in range(ap[i], ap[i + 1]):
                 x, first, last = ax[s], bp[ai[s]], bp[ai[s] + np.uint32(1)]
                 if first < last:
-                    low, high = min(low, np.int64(bi[first])), max(high, np.int64(bi[last - _ONE]))
+                    low = min(low, np.int64(bi[first]))  # type: ignore[assignment]
+                    high = max(high, np.int64(bi[last - _ONE]))  # type: ignore[assignment]
                 for t in range(first, last):
                     best[bi[t]] = max(best[bi[t]], evaluate(steps, x, bx[t], constants))
                     _mark(words, summary, bi[t])

@@ -59,10 +59,15 @@ def _require_matrix(shape: tuple[int, ...]) -> None:
         raise ValueError(f"a relation is a matrix, with two dimensions; got shape {shape}{hint}")
 
 
+def suits_sparse(pairs: float, shape: tuple[int, int]) -> bool:
+    places = shape[0] * shape[1]
+    return places > SPARSE_FROM and pairs < SPARSE_SHARE * places
+
+
 def from_entries(entries: Entries, shape: tuple[int, int]) -> Store:
     """Checked degrees at distinct places, sparse if they are many and far between."""
-    algebra, places = algebra_of(entries.degrees), shape[0] * shape[1]
-    if algebra.rounds and places > SPARSE_FROM and len(entries.degrees) < SPARSE_SHARE * places:
+    algebra = algebra_of(entries.degrees)
+    if algebra.rounds and suits_sparse(len(entries.degrees), shape):
         from fuzzyrel.storage.sparse import SparseStore
 
         return SparseStore.from_entries(entries, shape)

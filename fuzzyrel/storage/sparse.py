@@ -45,8 +45,10 @@ class SparseStore(Store):
         """A checked copy. Repeated entries add up, as SciPy defines."""
         rows = f"the index of {given.shape[0]:,} rows"
         require_memory(16 * given.shape[0], rows, "number only the objects that occur")
-        matrix = sparse.csr_array(given, copy=True)
-        matrix.check_format(full_check=True)  # Kernels trust every index.
+        matrix = given.copy()
+        if hasattr(matrix, "check_format"):  # SciPy's conversions and our kernels trust each index.
+            matrix.check_format(full_check=True)
+        matrix = sparse.csr_array(matrix)
         matrix.has_sorted_indices = matrix.has_canonical_format = False
         matrix.sum_duplicates()
 

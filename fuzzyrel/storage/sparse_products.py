@@ -28,24 +28,53 @@ def rows_of(matrix: Any) -> "Rows":
 def terms_by_row(a: Any, b: Any) -> Array:
     """How many terms each row of a product has."""
     totals = np.concatenate([[0], np.cumsum(np.diff(b.indptr)[a.indices], dtype=np.int64)])
-    return np.diff(totals[a.indptr])
+    terms: Array = np.diff(totals[a.indptr])
+    return terms
 
 
 def _sample(n: int) -> Array:
     return np.random.default_rng(0).choice(n, min(n, SAMPLED_ROWS), replace=False)
 
 
-def _require_pairs(count: float, what: str, alternative: str) -> None:
-    require_memory(count * PAIR_BYTES, f"{what} fills in: with {count:,.0f} pairs it", alternative)
+def _require_product(pairs: float) -> None:
+    require_memory(
+        pairs * PAIR_BYTES,
+        f"this composition fills in: with {pairs:,.0f} pairs it",
+        "compose some of its rows, with restrict, or cut the operands",
+    )
+
+
+def _require_closure(pairs: float, copies: int) -> None:
+    require_memory(
+        copies * pairs * PAIR_BYTES,
+        f"this closure fills in: with {pairs:,.0f} pairs or more it",
+        "ask for a few rows with reachable(R, sources), cut the relation first, or "
+        "cluster R.symmetric_closure() with PartitionTree",
+    )
+
+
+def _estimated_pairs(a: Any, b: Any, work: Array) -> float:
+    from fuzzyrel.kernels.sparse import product_sizes
+
+    rows = _sample(len(work))
+    sizes = product_sizes(rows_of(a[rows]), rows_of(b), work[rows], b.shape[1])
+    # Without its largest rows, a sample that met a hub does not overstate the whole.
+    return float(np.sort(sizes)[:-4].sum()) / len(rows) * len(work)
 
 
 def _index_type(*sizes: int) -> type:
     return np.int32 if max(sizes) < 2**31 else np.int64
 
 
+def _starts(sizes: Array, index: type) -> Array:
+    return np.append(0, np.cumsum(sizes)).astype(index)
+
+
 def product(a: Any, b: Any, work: Array, tnorm: Connective) -> Any:
     """The composition, given `terms_by_row`."""
     terms, shape = int(work.sum()), (a.shape[0], b.shape[1])
+    if terms * PAIR_BYTES > UNCHECKED_BYTES and terms * PAIR_BYTES > available_bytes():
+        _require_product(_estimated_pairs(a, b, work))
     if not (worth_compiling(terms * (60 + tnorm.cost) * 1e-9) and can_record(tnorm)):
         return _product_by_sorting(a, b, work, tnorm)
     if algebra_of(a.data) is FLOAT32 and tnorm.needs_float64:
@@ -54,18 +83,11 @@ def product(a: Any, b: Any, work: Array, tnorm: Connective) -> Any:
         return narrowed
     from fuzzyrel.kernels import sparse as kernels
 
-    refusal = "this composition", "compose some of its rows, with restrict, or cut the operands"
-    if terms * PAIR_BYTES > UNCHECKED_BYTES and terms * PAIR_BYTES > available_bytes():
-        rows = _sample(shape[0])
-        sizes = kernels.product_sizes(rows_of(a[rows]), rows_of(b), work[rows], shape[1])
-        # Without its largest rows, a sample that met a hub does not overstate the whole.
-        _require_pairs(float(np.sort(sizes)[:-4].sum()) / len(rows) * shape[0], *refusal)
     sizes = kernels.product_sizes(rows_of(a), rows_of(b), work, shape[1])
     count = int(sizes.sum())
-    _require_pairs(count, *refusal)
+    _require_product(count)
     index = _index_type(count, *shape)
-    indptr = np.concatenate([[0], np.cumsum(sizes)]).astype(index)
-    out = kernels.Rows(indptr, np.empty(count, index), np.empty(count, a.dtype))
+    out = kernels.Rows(_starts(sizes, index), np.empty(count, index), np.empty(count, a.dtype))
     has_zeros = kernels.fill_product(rows_of(a), rows_of(b), out, work, shape[1], tnorm)
     result = sparse.csr_array(out[::-1], shape=shape)
     result.has_canonical_format = True
@@ -79,6 +101,7 @@ def _product_by_sorting(a: Any, b: Any, work: Array, tnorm: Connective) -> Any:
     if work.sum() > _TERMS_AT_ONCE and len(work) > 1:
         halves = slice(0, len(work) // 2), slice(len(work) // 2, None)
         parts = [_product_by_sorting(a[half], b, work[half], tnorm) for half in halves]
+        _require_product(parts[0].nnz + parts[1].nnz)
         return sparse.vstack(parts, format="csr")
     met = b[a.indices]
     degrees = tnorm.on(algebra_of(a.data), np.repeat(a.data, np.diff(met.indptr)), met.data)
@@ -102,22 +125,24 @@ def closure_fill(a: Any, sources: Array, tnorm: Connective) -> float:
     limit = int(min(n, 16 * available_bytes() / (2 * PAIR_BYTES * len(sources)))) + 1
     pieces = strongest_paths(rows_of(a), rows, tnorm, limit)
     mean = float(np.minimum(np.concatenate([piece.indptr for piece in pieces]), limit).mean())
-    require_memory(
-        2 * PAIR_BYTES * mean * len(sources),
-        f"this closure fills in: with {mean * len(sources):,.0f} pairs or more it",
-        "ask for a few rows with reachable(R, sources), cut the relation first, or "
-        "cluster R.symmetric_closure() with PartitionTree",
-    )
-    return mean / n
+    _require_closure(mean * len(sources), copies=2)
+    return mean / int(n)
 
 
 def closure_rows(a: Any, sources: Array, tnorm: Connective) -> Any:
     """Rows of the closure, each by Dijkstra's method over the pairs that it reaches."""
     from fuzzyrel.kernels.searches import strongest_paths
 
-    pieces = strongest_paths(rows_of(a), sources, tnorm, a.shape[0] + 1)
+    sizes_so_far: list[int] = []
+
+    def keep(size: int) -> None:
+        """Stop while the pieces can still be joined: a sample may miss the rows that fill in."""
+        sizes_so_far.append(size)
+        _require_closure(sum(sizes_so_far), copies=1)
+
+    pieces = strongest_paths(rows_of(a), sources, tnorm, a.shape[0] + 1, on_piece=keep)
     sizes, indices, data = map(np.concatenate, zip(*pieces, strict=True))
-    indptr = np.concatenate([[0], np.cumsum(sizes)]).astype(_index_type(len(data), a.shape[0]))
+    indptr = _starts(sizes, _index_type(len(data), a.shape[0]))
     result = sparse.csr_array((data, indices, indptr), shape=(len(sources), a.shape[1]))
     result.sort_indices()
     result.eliminate_zeros()

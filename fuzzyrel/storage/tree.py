@@ -8,6 +8,7 @@ import numpy as np
 from fuzzyrel.degrees import Algebra, Array, Noise, algebra_of
 from fuzzyrel.kernels import chains
 from fuzzyrel.kernels.spanning import Chain
+from fuzzyrel.storage.building import SPARSE_SHARE, from_entries, suits_sparse
 from fuzzyrel.storage.dense import DenseStore
 from fuzzyrel.storage.memory import require_dense, require_memory
 from fuzzyrel.storage.store import Entries, Excess, Pointwise, Selection, Store, pointwise, product
@@ -114,11 +115,18 @@ class TreeStore(Store):
     def distinct(self) -> Array:
         return np.unique(np.concatenate([self._chain.links, self._diagonal]))
 
+    @cached_property
+    def _component_sizes(self) -> Array:
+        starts = np.flatnonzero(np.append(True, self._chain.links == 0))
+        return np.diff(starts, append=self.shape[0])
+
+    @property
+    def _pair_count(self) -> float:
+        return float(np.sum(self._component_sizes.astype(float) ** 2))
+
     def entries(self) -> Entries:
-        order, links = self._chain
-        starts = np.flatnonzero(np.append(True, links == 0))
-        sizes = np.diff(starts, append=len(order))
-        count = float(np.sum(sizes.astype(float) ** 2))
+        order, sizes, count = self._chain.order, self._component_sizes, self._pair_count
+        starts = np.cumsum(sizes) - sizes
         require_memory(64 * count, f"a list of {count:,.0f} pairs", "cut the relation first")
         if 8 * count > len(order) ** 2:
             return super().entries()
@@ -133,12 +141,20 @@ class TreeStore(Store):
 
     @classmethod
     def product(cls, a: Store, b: Store, connective: Connective) -> Store:
-        if not connective.is_max_min:
-            return product(_filled(a), _filled(b), connective)
-        if a is b:
+        if connective.role != "tnorm":
+            return DenseStore.product(a, b, connective)
+        if a is b and (connective.selects or np.all(a.diagonal() == 1)):
             return a
         if not isinstance(b, TreeStore):
             return cls.product(b.transpose(), a, connective).transpose()
+        if _is_scattered(b) and not isinstance(a, DenseStore):
+            return product(a, _filled(b), connective)
+        if not connective.selects:
+            # The image of a few objects needs their rows alone.
+            met, every = np.flatnonzero(a.transpose().row_maxima()), slice(None)
+            if len(met) < SPARSE_SHARE * b.shape[0] and not isinstance(a, TreeStore):
+                return product(a.restrict(every, met), b.restrict(met, every), connective)
+            return product(_filled(a), _filled(b), connective)
         if a.shape[0] * a.shape[1] ** 2 < 1e7:
             return DenseStore.product(a, b, connective)
         require_dense(a.shape, 2 * a.algebra.dtype.itemsize, "product")
@@ -148,10 +164,12 @@ class TreeStore(Store):
     def pointwise(cls, operation: Pointwise, stores: Sequence[Store]) -> Store:
         trees = [store for store in stores if isinstance(store, TreeStore)]
         order, function = trees[0]._chain.order, operation.function
-        if operation.monotone and all(store is trees[0] for store in stores):
-            parts = trees[0]._chain.links, trees[0]._diagonal
-            links, diagonal = (function(*[part] * len(stores)) for part in parts)
-            return TreeStore(Chain(order, links), diagonal)
+        if all(store is trees[0] for store in stores):
+            given = np.concatenate([trees[0]._chain.links, trees[0]._diagonal])
+            degrees = function(*[given] * len(stores))
+            if degrees.dtype != object and (operation.monotone or _keeps_order(given, degrees)):
+                links, diagonal = np.split(degrees, [len(order) - 1])
+                return TreeStore(Chain(order, links), diagonal)
         sparse = [store for store in stores if store.name == "sparse"]
         if operation.monotone and len(sparse) == 1:
             from fuzzyrel.storage.sparse import SparseStore
@@ -169,7 +187,8 @@ class TreeStore(Store):
             yield from a.exceeding(a, b, noise)
             return
         if b is not None and not isinstance(b, TreeStore):
-            yield from DenseStore.exceeding(a, b, noise)
+            left = _filled(a) if _is_scattered(a) else a
+            yield from (DenseStore if left is a else left).exceeding(left, b, noise)
             return
         # What holds of the links holds of every pair, since both sides are min-transitive.
         (order, links), places = a._chain, np.arange(a.shape[0])
@@ -179,5 +198,19 @@ class TreeStore(Store):
             yield Excess.among(entries, right, a.algebra, noise)
 
 
+def _keeps_order(given: Array, results: Array) -> bool:
+    return bool(np.all(np.diff(results[np.argsort(given)]) >= 0))
+
+
+def _is_scattered(tree: TreeStore) -> bool:
+    """Whether its components are so small that its pairs are best held sparse."""
+    return suits_sparse(tree._pair_count, tree.shape)
+
+
 def _filled(store: Store) -> Store:
-    return DenseStore(store.dense(), store.algebra) if isinstance(store, TreeStore) else store
+    """A tree with its pairs written out; any other store as it is."""
+    if not isinstance(store, TreeStore):
+        return store
+    if _is_scattered(store):
+        return from_entries(store.entries(), store.shape)
+    return DenseStore(store.dense(), store.algebra)

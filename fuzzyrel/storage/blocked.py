@@ -1,0 +1,265 @@
+"""Float degrees in a Dask array: an operation adds tasks, and only a question runs them."""
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import FLOAT32, FLOAT64, Algebra, Array, Noise, Place, algebra_of
+from fuzzyrel.kernels.spanning import Chain
+from fuzzyrel.storage import blocked_grid as grids
+from fuzzyrel.storage import blocked_paths
+from fuzzyrel.storage.blocked_grid import Grid
+from fuzzyrel.storage.building import from_matrix
+from fuzzyrel.storage.dense import DenseStore
+from fuzzyrel.storage.memory import available_bytes, require_memory
+from fuzzyrel.storage.store import Entries, Excess, Pointwise, Selection, Store
+from fuzzyrel.tnorms import Connective
+
+_ALTERNATIVE = "take a part with restrict, or write R.to_dask() to disk block by block"
+# The memory that one entry of a list takes while the blocks' lists are joined and sorted.
+_LISTED_BYTES = 80
+
+
+class BlockedStore(Store):
+    name = "dask"
+    priority = 3
+
+    def __init__(self, grid: Grid, symmetric: bool | None = None) -> None:
+        """Take a Dask array of trusted degrees, in blocks of known sizes above zero."""
+        self.grid, self._symmetric = grid, symmetric
+        self.shape = (int(grid.shape[0]), int(grid.shape[1]))
+        self.algebra = algebra_of(grid)
+
+    def __reduce__(self) -> tuple[Callable[..., Store], tuple[bytes, bool | None]]:
+        import cloudpickle  # Tasks hold local functions, which pickle alone refuses.
+
+        return _unpickled, (cloudpickle.dumps(self.grid), self._symmetric)
+
+    @classmethod
+    def from_dask(cls, array: Any, place: Place) -> Store:
+        """Each block is checked by the task that first reads it."""
+        if array.dtype.kind not in "fiub":
+            raise TypeError(
+                f"degrees in a Dask array must be floats, integers or booleans; got {array.dtype}. "
+                "Convert them with array.astype(float)"
+            )
+        algebra = FLOAT32 if array.dtype.kind == "f" and array.dtype.itemsize <= 4 else FLOAT64
+        array = grids.with_plain_sizes(array)
+        if not array.size:
+            return DenseStore(algebra.full(array.shape, 0))
+        rows, columns = map(grids.spans, array.chunks)
+
+        def checked(block: Any, block_id: tuple[int, int]) -> Array:
+            top, left = rows[block_id[0]], columns[block_id[1]]
+            shape = top.stop - top.start, left.stop - left.start
+            if np.shape(block) != shape:
+                raise ValueError(
+                    f"block {block_id} of the Dask array has the shape {np.shape(block)}, but its "
+                    f"chunks say {shape}; correct them with array.compute_chunk_sizes()"
+                )
+            store = from_matrix(block, lambda at: place((top.start + at[0], left.start + at[1])))
+            return algebra.convert(store.dense())
+
+        return cls(grids.mapped("degrees", checked, algebra.dtype, array))
+
+    @classmethod
+    def generated(
+        cls, function: Callable[[int, int], Any], sizes: Sequence[int], dtype: Any
+    ) -> Store:
+        """A symmetric relation whose block (i, j) is the trusted, delayed `function(i, j)`.
+
+        It is asked for i <= j alone, and the blocks on the diagonal must be exactly symmetric.
+        """
+        name, count = grids.new_name("generated"), len(sizes)
+        upper = {(i, j): function(i, j) for i in range(count) for j in range(i, count)}
+        tasks = {(name, j, i): (np.transpose, block.key) for (i, j), block in upper.items()}
+        tasks |= {(name, i, j): (np.asarray, block.key) for (i, j), block in upper.items()}
+        chunks = (tuple(sizes),) * 2
+        return cls(grids.from_tasks(name, tasks, chunks, dtype, *upper.values()), symmetric=True)
+
+    def dense(self) -> Array:
+        size, what = self.grid.nbytes, "a dense {} x {} relation".format(*self.shape)
+        require_memory(size, what, _ALTERNATIVE)
+        require_memory(2 * size, f"joining the blocks of {what}", _ALTERNATIVE)
+        # Dask's own `compute` would join them on one worker, whatever its memory.
+        out = np.empty(self.shape, self.algebra.dtype)
+        for top, left, block in grids.from_each_block(lambda *placed: placed, self.grid):
+            out[top : top + block.shape[0], left : left + block.shape[1]] = block
+        return out
+
+    def _listed(self, function: Callable[..., Sequence[Array]], what: str) -> list[Array]:
+        """The blocks' lists joined. Where they might not fit, a first run counts them."""
+        if self.grid.size * _LISTED_BYTES > available_bytes():
+            count = sum(grids.from_each_block(lambda *at: len(function(*at)[0]), self.grid))
+            require_memory(count * _LISTED_BYTES, f"a list of {count:,} {what}", _ALTERNATIVE)
+        lists = grids.from_each_block(function, self.grid)
+        return [np.concatenate(parts) for parts in zip(*lists, strict=True)]
+
+    def entries(self) -> Entries:
+        def placed(top: int, left: int, block: Array) -> Entries:
+            rows, columns, degrees = DenseStore(block).entries()
+            return Entries(rows + top, columns + left, degrees)
+
+        parts = self._listed(placed, "pairs")
+        order = np.argsort(parts[0], kind="stable")
+        return Entries(*(part[order] for part in parts))
+
+    def distinct(self) -> Array:
+        return np.unique(self._listed(lambda top, left, block: [np.unique(block)], "levels")[0])
+
+    def is_crisp(self) -> bool:
+        """Taken as no: it only chooses between two float types, which is not worth a run."""
+        return False
+
+    def take(self, rows: Array, columns: Array) -> Array:
+        rows, columns = np.broadcast_arrays(rows, columns)
+        out = np.empty(rows.size, self.algebra.dtype)
+        (i, xs), (j, ys) = map(grids.located, self.grid.chunks, (rows.ravel(), columns.ravel()))
+        blocks = np.ravel_multi_index((i, j), self.grid.numblocks)
+        order = np.argsort(blocks, kind="stable")
+        if out.size:
+            name, groups = grids.new_name("take"), np.flatnonzero(np.diff(blocks[order])) + 1
+            tasks = {
+                (name, number): (
+                    partial(_taken, xs[group], ys[group]),
+                    (self.grid.name, int(i[group[0]]), int(j[group[0]])),
+                )
+                for number, group in enumerate(np.split(order, groups))
+            }
+            out[order] = np.concatenate(grids.computed(tasks, self.grid))
+        return out.reshape(rows.shape)
+
+    def restrict(self, rows: Selection, columns: Selection) -> Store:
+        part = grids.with_plain_sizes(self.grid[rows][:, columns])
+        return BlockedStore(part) if part.size else DenseStore(self.algebra.full(part.shape, 0))
+
+    def transpose(self) -> Store:
+        return self if self._symmetric else BlockedStore(self.grid.T)
+
+    def is_symmetric(self) -> bool:
+        if self._symmetric is None:
+            grid, name = grids.squared(self.grid), grids.new_name("mirrors")
+            tasks = {
+                (name, i, j): (_mirrors, (grid.name, i, j), (grid.name, j, i))
+                for i, j in np.ndindex(grid.numblocks)
+                if i <= j
+            }
+            self._symmetric = all(grids.computed(tasks, grid))
+        return self._symmetric
+
+    def converted(self, algebra: Algebra) -> Store:
+        if not algebra.rounds:
+            return DenseStore(self.dense()).converted(algebra)
+        return BlockedStore(self.grid.astype(algebra.dtype), self._symmetric or None)
+
+    def row_maxima(self) -> Array:
+        maxima: Array = self.grid.max(axis=1).compute()
+        return maxima
+
+    def with_diagonal(self, degree: int) -> Store:
+        rows, columns = map(grids.spans, self.grid.chunks)
+
+        def replaced(block: Array, block_id: tuple[int, int]) -> Array:
+            top, left = rows[block_id[0]], columns[block_id[1]]
+            objects = np.arange(max(top.start, left.start), min(top.stop, left.stop))
+            if len(objects):
+                block = block.copy()
+                block[objects - top.start, objects - left.start] = degree
+            return block
+
+        grid = grids.mapped("diagonal", replaced, self.algebra.dtype, self.grid)
+        return BlockedStore(grid, self._symmetric)
+
+    def closure(self, connective: Connective) -> Store:
+        # The rounding of float32 would add up along a path.
+        wide = self.grid if connective.selects else self.grid.astype(float)
+        closed = blocked_paths.closure(grids.squared(wide), connective)
+        return BlockedStore(closed.astype(self.algebra.dtype))
+
+    def chain(self) -> Chain:
+        return blocked_paths.chain(grids.squared(self.grid))
+
+    @classmethod
+    def product(cls, a: Store, b: Store, connective: Connective) -> Store:
+        shape = a.shape[0], b.shape[1]
+        if not all(shape):
+            return DenseStore(a.algebra.full(shape, 0))
+        given = [each.grid for each in (a, b) if isinstance(each, cls)]
+        side = grids.working_side(a.algebra.dtype.itemsize, *given)
+        (height, left), (right, width) = (
+            each.grid.chunksize if isinstance(each, cls) else (side, side) for each in (a, b)
+        )
+        height, width = map(grids.working_step, (height, width), (side, side), shape)
+        depth = grids.working_step(min(left, right), side)
+        operands = to_dask(a, (height, depth)), to_dask(b, (depth, width))
+        return cls(blocked_paths.product(*operands, connective))
+
+    @classmethod
+    def pointwise(cls, operation: Pointwise, stores: Sequence[Store]) -> Store:
+        algebra = stores[0].algebra  # Even for a user's function: a type is due before any degree.
+
+        def apply(*blocks: Array) -> Array:
+            result = DenseStore.pointwise(operation, [DenseStore(block) for block in blocks])
+            return algebra.convert(result.dense())
+
+        symmetric = all(isinstance(each, cls) and each._symmetric for each in stores) or None
+        return cls(grids.mapped("pointwise", apply, algebra.dtype, *_cut_alike(stores)), symmetric)
+
+    @classmethod
+    def exceeding(cls, a: Store, b: Store | None, noise: Noise) -> Iterator[Excess]:
+        operands = _cut_alike([a] if b is None else [a, b])
+        for batches in grids.from_each_block(partial(_suspects, noise), *operands):
+            yield from batches
+
+
+def to_dask(store: Store, chunks: Any = None) -> Grid:
+    """Float degrees of any storage as a Dask array."""
+    if isinstance(store, BlockedStore):
+        # A Dask array can be assigned to, so the store's own is never handed out.
+        return (store.grid if chunks is None else store.grid.rechunk(chunks)).copy()
+    default = grids.working_side(store.algebra.dtype.itemsize)
+    return grids.from_store(store, default if chunks is None else chunks)
+
+
+def _cut_alike(stores: Sequence[Store]) -> list[Grid]:
+    blocked = (store.grid for store in stores if isinstance(store, BlockedStore))
+    chunks = min(blocked, key=lambda grid: max(grid.chunksize)).chunks
+    return [to_dask(store, chunks) for store in stores]
+
+
+def _unpickled(grid: bytes, symmetric: bool | None) -> Store:
+    return BlockedStore(pickle.loads(grid), symmetric)
+
+
+def _taken(rows: Array, columns: Array, block: Array) -> Array:
+    return DenseStore(block).take(rows, columns)
+
+
+def _mirrors(block: Array, opposite: Array) -> bool:
+    return np.array_equal(block, opposite.T)
+
+
+def _suspects(noise: Noise, top: int, left: int, a: Array, b: Array | None = None) -> list[Excess]:
+    """The few places of a block that may be its worst, on the diagonal and off it."""
+    found: dict[bool, list[Excess]] = {True: [], False: []}
+    for batch in DenseStore.exceeding(DenseStore(a), None if b is None else DenseStore(b), noise):
+        batch = batch._replace(rows=batch.rows + top, columns=batch.columns + left)
+        for on_diagonal, fronts in found.items():
+            if len(part := np.flatnonzero((batch.rows == batch.columns) == on_diagonal)):
+                fronts.append(_front(Excess(*(each[part] for each in batch))))
+    joined = (zip(*fronts, strict=True) for fronts in found.values() if fronts)
+    return [_front(Excess(*map(np.concatenate, parts))) for parts in joined]
+
+
+def _front(batch: Excess) -> Excess:
+    """Without the places that another outdoes on both sides, and so under every t-norm."""
+    left, right = batch.left, batch.right
+    widest = np.argmax(left - right)  # It outdoes most, which leaves few to sort.
+    rivals = np.append(widest, np.flatnonzero((left > left[widest]) | (right < right[widest])))
+    rivals = rivals[np.lexsort((right[rivals], -left[rivals]))]
+    lowest = np.minimum.accumulate(right[rivals])
+    kept = rivals[np.append(True, lowest[1:] < lowest[:-1])]
+    return Excess(*(each[kept] for each in batch))
