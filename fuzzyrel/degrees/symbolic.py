@@ -1,7 +1,9 @@
 """Degrees with symbols in them, and the conditions that comparing them gives."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -16,12 +18,40 @@ from fuzzyrel.degrees.reading import Place, read_level
 from fuzzyrel.degrees.terms import Node
 
 
-class Unknown(sympy.Dummy):  # type: ignore[misc]
-    """The symbol of a degree that a proof ranges over.
+class NegatedBoolError(TypeError):
+    """An integer stands for a truth value, which is what ``~True`` leaves."""
 
-    A degree with one in it reaches users as a `Term`, because SymPy's `==` compares forms, and
-    its plain False would pass for a fact.
+
+class Watch:
+    """What the code under a proof did with its terms, other than build a condition of them."""
+
+    def __init__(self) -> None:
+        self.unread: dict[int, Condition] = {}
+        self.refusal: TypeError | None = None
+
+
+_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+@contextlib.contextmanager
+def watched() -> Iterator[Watch]:
+    """Keep all degrees as terms, even constant ones, and note each misuse of them.
+
+    They never become SymPy's, whose `==` compares forms: its plain False would pass for a fact.
     """
+    token = _watch.set(watch := Watch())
+    try:
+        yield watch
+    finally:
+        _watch.reset(token)
+
+
+def _refusal(message: str) -> TypeError:
+    """An error that a proof hears of even if it is caught."""
+    error = TypeError(message)
+    if watch := _watch.get():
+        watch.refusal = error
+    return error
 
 
 def node_of(value: Any) -> Node:
@@ -29,6 +59,8 @@ def node_of(value: Any) -> Node:
     if isinstance(value, Term):
         return value.node
     if isinstance(value, sympy.Basic):
+        if not isinstance(value, sympy.Expr):
+            raise ValueError("it must be a real number")
         return sympy_terms.from_sympy(value)
     if isinstance(value, Real | Decimal | np.bool_):
         return terms.number(to_fraction(value))
@@ -72,7 +104,7 @@ class Term:
     def __pow__(self, exponent: Any) -> "Term":
         if isinstance(exponent, int) and 0 <= exponent <= 64:
             return Term(functools.reduce(terms.multiply, [self.node] * exponent, terms.ONE))
-        return Term(node_of(self._sympy_() ** Term(node_of(exponent))._sympy_()))
+        return Term(node_of(self.to_sympy() ** Term(node_of(exponent)).to_sympy()))
 
     def sqrt(self) -> "Term":
         return self**0.5
@@ -81,18 +113,25 @@ class Term:
         return bool(self != 0)
 
     def __float__(self) -> float:
-        if self.node.high - self.node.low > 1e-40:
-            raise TypeError(f"the degree {self} has symbols in it; give them values with subs")
-        return float(self.node.low)
+        if self.node.kind == "number":
+            return float(self.node.value)
+        if (expression := self.to_sympy()).free_symbols:
+            raise _refusal(f"the degree {self} has symbols in it; give them values with subs")
+        return float(expression)
 
-    def _sympy_(self) -> Any:
+    def to_sympy(self) -> Any:
         return sympy_terms.to_sympy(expanded(self.node, {}), {})
 
+    def _sympy_(self) -> Any:
+        if _watch.get():  # SymPy then leaves `Rational(1, 2) == term` to this class.
+            raise sympy.SympifyError("a degree in a proof; use the ordinary operators on it")
+        return self.to_sympy()
+
     def __repr__(self) -> str:
-        return str(self._sympy_())
+        return str(self.to_sympy())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SYMBOLIC.number, (self._sympy_(),)
+        return SYMBOLIC.number, (self.to_sympy(),)
 
 
 class Condition:
@@ -113,7 +152,15 @@ class Condition:
     __hash__ = None  # type: ignore[assignment]
 
     def __init__(self, node: Node) -> None:
-        self.node = node
+        self._node = node
+        if watch := _watch.get():
+            watch.unread[id(self)] = self
+
+    @property
+    def node(self) -> Node:
+        if watch := _watch.get():
+            watch.unread.pop(id(self), None)
+        return self._node
 
     @classmethod
     def of(cls, value: Any) -> "Condition":
@@ -124,7 +171,10 @@ class Condition:
             return cls(terms.TRUE if value else terms.FALSE)
         if isinstance(value, sympy.logic.boolalg.Boolean) and not value.is_Symbol:
             return cls(sympy_terms.from_sympy(value))
-        raise TypeError(f"expected a condition or a truth value; got {value!r}")
+        message = f"expected a condition or a truth value; got {value!r:.80}"
+        if type(value) is int:
+            raise NegatedBoolError(f"{message}. ~ makes a number of a plain bool; write 'not p'")
+        raise TypeError(message)
 
     @classmethod
     def all(cls, conditions: Iterable[Any]) -> "Condition":
@@ -154,13 +204,14 @@ class Condition:
     @property
     def is_decided(self) -> bool:
         """Whether it was seen to be true, or false, whatever the symbols are."""
-        return self.node.kind == "truth"
+        return self._node.kind == "truth"
 
     def __bool__(self) -> bool:
         if not self.is_decided:
-            raise TypeError(
+            raise _refusal(
                 "this condition depends on symbols, so it is neither true nor false. Write p & q "
-                "for 'and', p | q for 'or', ~p for 'not', laws.implies(p, q) for 'if', and "
+                "for 'and', p | q for 'or', ~p for 'not', laws.implies(p, q) for 'if', "
+                "laws.all_of or laws.any_of for all or any, and "
                 "np.minimum or np.maximum for min or max; or give the symbols values with subs"
             )
         return bool(self.node.value)
@@ -170,9 +221,10 @@ class Condition:
         return Condition(_substituter(values)(self.node))
 
     def to_sympy(self) -> Any:
-        return sympy_terms.to_sympy(expanded(self.node, {}), {})
+        return Term(self._node).to_sympy()
 
-    _sympy_ = to_sympy
+    def _sympy_(self) -> Any:
+        return Term(self._node)._sympy_()
 
     def __repr__(self) -> str:
         return str(self.to_sympy())
@@ -186,6 +238,9 @@ class Condition:
 
 def _lifted(build: Callable[..., Node], count: int, result: type = Term) -> Any:
     return np.frompyfunc(lambda *values: result(build(*map(node_of, values))), count, 1)
+
+
+_clip = _lifted(lambda x, low, high: terms.minimum(terms.maximum(x, low), high), 3)
 
 
 def _where(condition: Any, x: Any, y: Any) -> Term:
@@ -218,7 +273,9 @@ class Symbolic(Algebra):
         return _lifted(functools.partial(_conjoin, formula), 2)(x, y)
 
     def call(self, function: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
-        return np.frompyfunc(lambda a, b: self.number(function(a, b)), 2, 1)(x, y)
+        values = np.frompyfunc(lambda a, b: self.number(function(a, b)), 2, 1)(x, y)
+        # The range of a user's t-norm was only sampled, so a proof may not rely on it.
+        return _clip(values, 0, 1) if _watch.get() else values
 
     def as_degrees(self, values: Array) -> Array:
         return _lifted(terms.as_degree, 1)(values)  # type: ignore[no-any-return]
@@ -227,22 +284,19 @@ class Symbolic(Algebra):
         return _mapped(self.number, np.asarray(values))
 
     def is_positive(self, values: Array) -> Array:
+        if _watch.get():
+            return values.astype(bool)
         return _mapped(lambda term: term.node is not terms.ZERO, values).astype(bool)
 
     def lend(self, values: Array) -> Array:
         return values.copy().view(TermArray)
 
     def export(self, values: Array) -> Array:
+        if _watch.get():
+            return values.copy()
         plain: dict[Node, Node] = {}
         written: dict[Node, Any] = {}
-        unknown: dict[Node, bool] = {}
-
-        def one(term: Term) -> Any:
-            if terms.fold(term.node, _has_unknown, unknown):
-                return term
-            return sympy_terms.to_sympy(expanded(term.node, plain), written)
-
-        return _mapped(one, values)
+        return _mapped(lambda t: sympy_terms.to_sympy(expanded(t.node, plain), written), values)
 
 
 SYMBOLIC = Symbolic("symbolic", object, 3, NO_NOISE)
@@ -253,10 +307,6 @@ def _mapped(function: Callable[[Any], Any], values: Array) -> Array:
     for index, value in np.ndenumerate(values):
         out[index] = function(value)
     return out
-
-
-def _has_unknown(node: Node, below: list[bool]) -> bool:
-    return any(below) or (node.kind in ("symbol", "foreign") and bool(node.value.has(Unknown)))
 
 
 def _by_formula(formula: Callable[[Operations, Any, Any], Any], x: Node, y: Node) -> Node:
@@ -308,12 +358,12 @@ def settle(values: Array, place: Place) -> Array:
         node = term.node
         if node.low > 1 or node.high < 0:
             raise ValueError(f"{place(index)} is {term}; degrees lie in [0, 1]")
-        if (node.low < 0 or node.high > 1) and terms.fold(node, _has_unknown, {}):
+        if (node.low < 0 or node.high > 1) and _watch.get():
             raise ValueError(
                 f"{place(index)} is {term}, which is not seen to stay in [0, 1]; "
                 "a proof needs that, so wrap the formula in np.clip(…, 0, 1)"
             )
-    if all(term.node.kind == "number" for term in values.flat):
+    if not _watch.get() and all(term.node.kind == "number" for term in values.flat):
         return _mapped(lambda term: term.node.value, values)
     return _mapped(lambda term: Term(terms.as_degree(term.node)), values)
 
@@ -338,5 +388,5 @@ _COMPARISONS = {np.less, np.less_equal, np.greater, np.greater_equal, np.equal, 
 _SELECTIONS = {
     "minimum": SYMBOLIC.minimum,
     "maximum": SYMBOLIC.maximum,
-    "clip": _lifted(lambda x, low, high: terms.minimum(terms.maximum(x, low), high), 3),
+    "clip": _clip,
 }

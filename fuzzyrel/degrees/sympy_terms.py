@@ -63,7 +63,10 @@ def _foreign(e: Any) -> Node:
     if e.free_symbols:
         is_root = e.is_Pow and e.exp.is_positive and _is_degree(from_sympy(e.base))
         return terms.make("foreign", (), e, *((0, 1) if is_root else (-math.inf, math.inf)))
-    value = e.evalf(60)
+    try:
+        value = e.evalf(60, strict=True)
+    except sympy.PrecisionExhausted:  # Zero in disguise, or too near it to tell.
+        return terms.make("foreign", (), e, -math.inf, math.inf)
     if not (value.is_Float or value.is_zero):
         raise ValueError("it must be a real number")
     middle = Fraction(str(value))

@@ -8,9 +8,11 @@ SymPy for users and to Z3 for proofs.
 import functools
 import itertools
 import math
+import time
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -19,6 +21,14 @@ Bound = Fraction | int | float
 
 # Beyond this many terms, a minimum of maxima is left as it is rather than multiplied out.
 MOST_TERMS = 5000
+
+# Terms can grow exponentially. Past this `time.monotonic()`, building one is a TimeoutError.
+deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+def check_deadline() -> None:
+    if time.monotonic() > deadline.get():
+        raise TimeoutError
 
 
 class Node:
@@ -47,6 +57,7 @@ _serials = itertools.count()
 def make(
     kind: str, arguments: Iterable[Node] = (), value: Any = None, low: Bound = 0, high: Bound = 1
 ) -> Node:
+    check_deadline()
     key = kind, tuple(arguments), value
     node = _nodes.get(key)
     if node is None:
@@ -170,6 +181,7 @@ def _extreme(kind: str, nodes: Iterable[Node]) -> Node:
     flat = {part for node in nodes for part in parts(node, kind)}
     kept: list[Node] = []
     for node in sorted(flat, key=lambda node: (len(node.arguments), node.serial)):
+        check_deadline()
         if not any(absorbs(other, node) for other in kept):
             kept = [other for other in kept if not absorbs(node, other)] + [node]
     if len(kept) == 1:

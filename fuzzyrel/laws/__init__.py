@@ -1,0 +1,30 @@
+"""Laws of fuzzy relations: a catalogue, and ways to refute or prove your own.
+
+>>> from fuzzyrel import laws
+>>> print(laws.prove(lambda R, S, T: (R @ S) @ T == R @ (S @ T)))
+proved for 3 objects under min
+>>> laws.refute(lambda R, S: R @ S == S @ R).size
+2
+"""
+
+from fuzzyrel.laws.catalogue import CATALOGUE
+from fuzzyrel.laws.claim import Law
+from fuzzyrel.laws.logic import all_of, any_of, iff, implies
+from fuzzyrel.laws.outcome import Outcome
+from fuzzyrel.laws.proof import prove
+from fuzzyrel.laws.search import refute
+from fuzzyrel.laws.verification import Verification, verify
+
+__all__ = [
+    "CATALOGUE",
+    "Law",
+    "Outcome",
+    "Verification",
+    "all_of",
+    "any_of",
+    "iff",
+    "implies",
+    "prove",
+    "refute",
+    "verify",
+]

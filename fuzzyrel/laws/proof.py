@@ -1,0 +1,137 @@
+"""Deciding a claim for all real degrees, on a fixed number of objects."""
+
+import time
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import sympy
+
+from fuzzyrel.degrees import Array, terms
+from fuzzyrel.degrees.symbolic import SYMBOLIC
+from fuzzyrel.degrees.terms import Node
+from fuzzyrel.laws.claim import LEVEL, Assumptions, Claim, Law, Values
+from fuzzyrel.laws.outcome import Outcome
+from fuzzyrel.laws.search import can_build, find, require_exact
+from fuzzyrel.laws.solver import Solver
+from fuzzyrel.strategies.matrices import read_count
+from fuzzyrel.tnorms import TNorm
+
+# A proved claim is also run on this many exact cases, in case it treats symbols unlike numbers.
+SPOT_CHECKS = 12
+# If Z3 is still thinking after this many seconds, that many cases are sampled before it goes on.
+FIRST_TRY, SAMPLES = 2, 150
+# A counterexample reads better in such steps, which are each given a moment.
+DENOMINATORS, MOMENT = (1, 2, 4, 10), 0.5
+
+
+def prove(
+    claim: Callable[..., Any] | Law,
+    size: int = 3,
+    timeout: float = 30,
+    *,
+    tnorm: str | TNorm = "min",
+    assuming: Assumptions | None = None,
+) -> Outcome:
+    """Decide a claim for all real degrees on exactly `size` objects, with Z3.
+
+    The status is "proved", "refuted" with an exact counterexample, or "unknown", as it is after
+    `timeout` seconds. Each parameter of `claim` is a relation, but `alpha` is a degree.
+
+    >>> prove(lambda R: R @ R == R, assuming={"R": ["reflexive", "transitive"]})
+    proved for 3 objects under min
+    """
+    checked, size = Claim(claim, tnorm, assuming), read_count(size, "size")
+    require_exact(checked.tnorm)
+    checked.require_no_handler()
+    if not isinstance(timeout, Real):
+        raise TypeError(f"timeout must be a number of seconds; got {timeout!r}")
+    if not timeout > 0:
+        raise ValueError(f"timeout must be above 0 seconds; got {timeout!r}")
+    token = terms.deadline.set(time.monotonic() + float(timeout))
+    try:
+        with Solver(terms.deadline.get()) as solver:
+            return _Proof(checked, size, solver).outcome()
+    except TimeoutError:
+        return Outcome("unknown", size, checked.tnorm, reason=f"no answer within {timeout} s")
+    finally:
+        terms.deadline.reset(token)
+
+
+class _Proof:
+    def __init__(self, claim: Claim, size: int, solver: Solver) -> None:
+        self.claim, self.size, self.solver = claim, size, solver
+        self.degrees = {
+            name: _unknowns(name, () if name == LEVEL else (size, size)) for name in claim.assumed
+        }
+        self.unknowns = [term.node for each in self.degrees.values() for term in each.flat]
+
+    def outcome(self) -> Outcome:
+        claim, ask = self.claim, self.solver.ask
+        premise, conclusion = claim.conditions({k: v[()] for k, v in self.degrees.items()})
+        possible = "sat" if can_build(claim, self.size) else ask(premise, self.unknowns)[0]
+        if possible == "unsat":
+            raise ValueError(
+                f"no relations on {self.size} objects satisfy the assumptions under "
+                f"{claim.tnorm}, so any claim would follow from them; drop one of them"
+            )
+        if possible == "unknown":
+            return self._unknown("Z3 could not tell whether anything satisfies the assumptions")
+        breach = terms.all_of([premise, terms.negation(conclusion)])
+        status, model = ask(breach, self.unknowns, FIRST_TRY)
+        if status == "unknown":
+            if found := self._sample(SAMPLES, claim.fails_at):
+                return Outcome("refuted", self.size, claim.tnorm, found)
+            status, model = ask(breach, self.unknowns)
+        if status == "unknown":
+            return self._unknown("Z3 gave up")
+        return self._proved() if status == "unsat" else self._refuted(breach, model)
+
+    def _sample(self, count: int, wanted: Callable[[Values], bool]) -> Values | None:
+        buildable = can_build(self.claim, self.size)
+        return find(self.claim, self.size, count, wanted) if buildable else None
+
+    def _unknown(self, reason: str) -> Outcome:
+        return Outcome("unknown", self.size, self.claim.tnorm, reason=reason)
+
+    def _proved(self) -> Outcome:
+        if self._sample(SPOT_CHECKS, lambda values: self.claim.on_numbers(values) is False):
+            return self._unknown(
+                "the claim holds of symbols but fails on some fractions; write laws.iff(p, q) for "
+                "p == q between truth values, and Fraction(1, 10) for a float that rounds"
+            )
+        return Outcome("proved", self.size, self.claim.tnorm)
+
+    def _refuted(self, breach: Node, model: dict[Node, Fraction]) -> Outcome:
+        claim = self.claim
+        for candidate in self._candidates(breach, model):
+            pick = np.frompyfunc(lambda term, at=candidate: at[term.node], 1, 1)
+            values = claim.values({name: pick(each) for name, each in self.degrees.items()})
+            if claim.premise(values) and claim.fails_at(values):
+                return Outcome("refuted", self.size, claim.tnorm, values)
+        return self._unknown("Z3's counterexample did not fail in fractions; it may be irrational")
+
+    def _candidates(
+        self, breach: Node, model: dict[Node, Fraction]
+    ) -> Iterator[dict[Node, Fraction]]:
+        """Counterexamples in coarse steps if time allows, then Z3's own, rounded less and less."""
+        for steps in DENOMINATORS:
+            if terms.deadline.get() - time.monotonic() < 4 * MOMENT:
+                break
+            grid = [terms.number(Fraction(k, steps)) for k in range(steps + 1)]
+            coarse = (terms.any_of(terms.equal(x, step) for step in grid) for x in self.unknowns)
+            status, simple = self.solver.ask(terms.all_of([breach, *coarse]), self.unknowns, MOMENT)
+            if status == "sat":
+                yield simple
+        for most in (10, 100, 10**4, 10**9):
+            yield {node: value.limit_denominator(most) for node, value in model.items()}
+        yield {node: min(max(value, Fraction(0)), Fraction(1)) for node, value in model.items()}
+
+
+def _unknowns(name: str, shape: tuple[int, ...]) -> Array:
+    unknowns = np.empty(shape, object)
+    for index in np.ndindex(shape):
+        unknowns[index] = SYMBOLIC.number(sympy.Dummy(f"{name}{list(index) or ''}"))
+    return unknowns

@@ -1,0 +1,59 @@
+"""Strategies for single degrees and for t-norms."""
+
+from fractions import Fraction
+from typing import Any
+
+from hypothesis import strategies as st
+
+from fuzzyrel.tnorms import FAMILIES, NAMED, TNorm
+
+# Simplest first, for shrinking. The repeats make zeros, ones and ties common.
+_TENTHS = [Fraction(k, 10) for k in [0] * 10 + [10] * 5 + [5] * 3 + [2, 4, 6, 8, 1, 3, 7, 9]]
+_OTHERS = [Fraction(1, 4), Fraction(3, 4), Fraction(1, 3), Fraction(2, 3)]
+_EXACT = [*_TENTHS[:18], *_OTHERS, *_TENTHS[18:], Fraction(1, 100), Fraction(99, 100)]
+
+_ONE_DIGIT = st.sampled_from([float(each) for each in _TENTHS])
+_TINY = st.builds(lambda x, scale: x * scale, _ONE_DIGIT, st.sampled_from([1e-9, 1e-30, 1e-300]))
+FLOAT_KINDS = [_ONE_DIGIT, _ONE_DIGIT | st.floats(0, 1).map(abs), _ONE_DIGIT | _TINY]
+
+_PARAMETERS = [2, 0.5, 3, 0.25, 5, -0.5, -2]
+_TNORMS = list(
+    dict.fromkeys(
+        [*NAMED.values()] + [f(p) for p in _PARAMETERS for f in FAMILIES.values() if f.allows(p)]
+    )
+)
+
+
+def degrees(*, exact: bool = False) -> st.SearchStrategy[Any]:
+    """Degrees: floats with one digit, with many, and tiny ones; or, if `exact`, simple fractions.
+
+    Zeros, ones and repeats are common. It shrinks to 0, then 1, then 1/2.
+
+    >>> from hypothesis import find
+    >>> find(degrees(exact=True), lambda x: x > 0.99)
+    Fraction(1, 1)
+    """
+    return st.sampled_from(_EXACT) if exact else st.one_of(FLOAT_KINDS)
+
+
+def tnorms(
+    *, exact: bool = False, continuous: bool = False, left_continuous: bool = False
+) -> st.SearchStrategy[TNorm]:
+    """The named t-norms and members of each family. It shrinks to min.
+
+    Each flag narrows them: to those that keep fractions `exact`, that are `continuous`, or that
+    are `left_continuous` and so have a residuum.
+
+    >>> from hypothesis import find
+    >>> find(tnorms(), lambda t: t.is_continuous)
+    <t-norm min>
+    """
+    return st.sampled_from(
+        [
+            t
+            for t in _TNORMS
+            if t.is_rational >= exact
+            and t.is_continuous >= continuous
+            and t.is_left_continuous >= left_continuous
+        ]
+    )

@@ -1,0 +1,112 @@
+"""Giving arbitrary degrees a set of properties.
+
+Each property's own construction comes first. Where those undo each other, or there is none, the
+degrees that still break a property move one by one to those of a plain relation that has them all.
+That ends at the plain relation at worst, so nothing is ever rejected.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import Array, algebra_of
+from fuzzyrel.relation import PROPERTIES, FuzzyRelation
+from fuzzyrel.relation.properties import canonical_name
+from fuzzyrel.tnorms import TNorm
+
+# With one of these, the stronger direction of each pair follows one ranking of the objects.
+_RANKED = {
+    "transitive",
+    "negatively_transitive",
+    "semitransitive",
+    "quasitransitive",
+    "ferrers",
+    "acyclic",
+}
+
+
+def read_properties(given: str | Iterable[str]) -> tuple[str, ...]:
+    """One name or several, each in its standard spelling."""
+    if not isinstance(given, Iterable):
+        raise TypeError(f"properties are names, such as ['reflexive']; got {given!r}")
+    return tuple(map(canonical_name, [given] if isinstance(given, str) else given))
+
+
+def _witness(degrees: Array, names: tuple[str, ...], tnorm: TNorm) -> Any:
+    relation = FuzzyRelation(degrees, tnorm=tnorm)
+    verdicts: Any = map(relation.check, names)
+    return next((verdict.witness for verdict in verdicts if not verdict), None)
+
+
+@functools.lru_cache(maxsize=1024)
+def plain_example(shape: tuple[int, int], names: tuple[str, ...], tnorm: TNorm) -> Array | None:
+    """Degrees with the properties: constant above, on and below the diagonal, but for a cycle."""
+    side = np.sign(np.arange(shape[1]) - np.arange(shape[0])[:, None])
+    for cyclic, *values in itertools.product([False, True], [1, 0, 0.5], [1, 0, 0.5], [0, 1, 0.5]):
+        degrees: Array = np.array(values, float)[side]
+        if cyclic and degrees.size:
+            degrees[0, -1], degrees[-1, 0] = degrees[-1, 0], degrees[0, -1]
+        if _witness(degrees, names, tnorm) is None:
+            return degrees
+    return None
+
+
+def shaped(degrees: Array, ranks: Array, names: tuple[str, ...], tnorm: TNorm) -> Array:
+    """Degrees near the given ones that have the properties. `ranks` orders the objects."""
+    basic = {rule.name for name in names for rule in PROPERTIES[name]}
+    degrees = _constructed(degrees, ranks, basic, tnorm)
+    plain = algebra_of(degrees).convert(plain_example(degrees.shape, names, tnorm))
+    if len(degrees) == degrees.shape[1]:
+        plain = plain[np.ix_(ranks, ranks)]
+    while (witness := _witness(degrees, names, tnorm)) is not None:
+        places = np.argwhere(degrees != plain)
+        place = tuple(places[np.isin(places, witness).sum(axis=1).argmax()])
+        degrees[place] = plain[place]
+    return degrees
+
+
+def _constructed(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
+    zero, one = algebra_of(a).convert([0, 1])
+    if wanted & {"crisp", "trichotomous"}:
+        a = np.where(2 * a >= 1, one, zero)
+    if len(a) == a.shape[1]:
+        a = _paired(a, ranks, wanted, tnorm)
+    for name, lines in {"left_total": a, "right_total": a.T}.items():
+        if name in wanted and a.size:
+            lines[np.arange(len(lines)), lines.argmax(axis=1)] = one
+    R = FuzzyRelation(a, tnorm=tnorm)
+    if "negatively_transitive" in wanted:
+        R = ~(~R).closure()
+    if "transitive" in wanted:
+        R = R.closure()
+    while "euclidean" in wanted and not R.T @ R <= R:
+        R |= R.T @ R
+    return np.array(R)
+
+
+def _paired(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
+    """The properties that speak of one object, or of one pair and its mirror."""
+    zero, one = algebra_of(a).convert([0, 1])
+    ahead, diagonal = ranks[:, None] < ranks, np.eye(len(a), dtype=bool)
+    if not wanted & _RANKED and "symmetric" not in wanted:
+        ahead = (a > a.T) | ((a == a.T) & ahead)
+    if "coreflexive" in wanted:
+        a = np.where(diagonal, a, zero)
+    if "reciprocal" in wanted:
+        a = np.where(ahead.T, 1 - a.T, a)
+    if "symmetric" in wanted:
+        a = np.where(ahead, a, a.T)
+    if wanted & {"complete", "strongly_complete", "trichotomous"}:
+        a = np.where(ahead & (tnorm.conorm(a, a.T) < 1), one, a)
+    if wanted & {"antisymmetric", "asymmetric", "acyclic", "trichotomous"}:
+        a = np.where(ahead.T & (tnorm(a, a.T) > 0), zero, a)
+    if "asymmetric" in wanted:
+        a = np.where(diagonal & (tnorm(a, a) > 0), zero, a)
+    if "strongly_complete" in wanted:
+        a = np.where(diagonal & (tnorm.conorm(a, a) < 1), one, a)
+    if wanted & {"reflexive", "irreflexive"}:
+        a = np.where(diagonal, one if "reflexive" in wanted else zero, a)
+    return a
