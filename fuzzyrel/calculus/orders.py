@@ -21,15 +21,15 @@ def strict_part(R: Any) -> FuzzyRelation:
     """
     operand = FuzzyRelation._read(R)
     operand.require_one_set("the strict part")
-    store, algebra = operand.store, operand.store.algebra
+    store, algebra, noise = operand.store, operand.store.algebra, operand.noise
 
     def lead(ahead: Array, behind: Array) -> Array:
         if not algebra.rounds:
             return np.asarray(algebra.maximum(ahead - behind, algebra.number(0)))
-        return np.where(ahead > operand.noise.ceiling(algebra, behind), ahead - behind, 0)
+        return np.where(ahead > noise.ceiling(algebra, behind), ahead - behind, 0)
 
     strict = storage.pointwise(lead, store, store.transpose())
-    return FuzzyRelation._of(operand.holding(strict, operand.noise.subtracted()))
+    return FuzzyRelation._of(operand.holding(strict, noise.subtracted()))
 
 
 def nondominated(R: Any) -> FuzzySet:

@@ -307,7 +307,8 @@ class FuzzyRelation(Lattice):
     def symmetric_closure(self) -> Self:
         """``R | R.T``."""
         self._operand.require_one_set("a closure")
-        return self if self._operand.store.is_symmetric() else self | self.T
+        is_lazy = self.storage == "dask"  # Asking would run the computation.
+        return self if not is_lazy and self._operand.store.is_symmetric() else self | self.T
 
     def check(
         self, name: str, tnorm: TNormLike = None, *, tol: float | None = None

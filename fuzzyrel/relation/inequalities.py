@@ -7,6 +7,7 @@ relations, a variable that only one side has is removed by a product of that sid
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -126,11 +127,11 @@ class Formula(Side):
         self.form, self.function, self.parts = form, function, parts
         self.variables = "".join(part.variables for part in parts)
 
-    def _apply(self, subject: Subject, *values: Array) -> Array:
-        return self.function(subject.store.algebra, *values)
+    def _of_degrees(self, subject: Subject) -> Callable[..., Array]:
+        return partial(self.function, subject.store.algebra)
 
     def at(self, subject: Subject, choice: Choice) -> Array:
-        return self._apply(subject, *(part.at(subject, choice) for part in self.parts))
+        return self._of_degrees(subject)(*(part.at(subject, choice) for part in self.parts))
 
     def text(self, subject: Subject, choice: Choice, digits: int) -> str:
         written = self.form.format(*(part.text(subject, choice, digits) for part in self.parts))
@@ -139,7 +140,7 @@ class Formula(Side):
     def over(self, subject: Subject, x: str, y: str) -> Store:
         parts = (part.over(subject, x, y) for part in self.parts)
         monotone = isinstance(self, Joined)
-        return storage.pointwise(lambda *v: self._apply(subject, *v), *parts, monotone=monotone)
+        return storage.pointwise(self._of_degrees(subject), *parts, monotone=monotone)
 
     def noise(self, subject: Subject) -> Noise:
         return subject.noise.subtracted()
@@ -152,8 +153,8 @@ class Joined(Formula):
         self.role, self.parts = role, (first, second)
         self.variables = first.variables + second.variables
 
-    def _apply(self, subject: Subject, *values: Array) -> Array:
-        return Connective(subject.tnorm, self.role).on(subject.store.algebra, *values)
+    def _of_degrees(self, subject: Subject) -> Callable[..., Array]:
+        return partial(Connective(subject.tnorm, self.role).on, subject.store.algebra)
 
     def text(self, subject: Subject, choice: Choice, digits: int) -> str:
         arguments = ", ".join(part.text(subject, choice, digits) for part in self.parts)

@@ -171,10 +171,12 @@ class Lattice(ABC):
         """
         operands = [self._operand, *map(self._read, others)]
         joint, stores = side_by_side(operands)
-        algebra, labelled = joint.store.algebra, self._of(joint)
+        algebra, shape, given_noise = joint.store.algebra, joint.store.shape, joint.noise
+        # Dask sends `checked` with each task, so it holds the labels without the degrees.
+        labelled = self._of(joint.holding(DenseStore(np.empty((0, 0)))))
 
         def checked(*arrays: Array) -> Array:
-            whole = arrays[0].shape == joint.store.shape
+            whole = arrays[0].shape == shape
             given = [labelled._shaped(each) if whole else each for each in arrays]
 
             def place(index: tuple[int, ...]) -> str:
@@ -192,7 +194,7 @@ class Lattice(ABC):
                 if np.all((values == 0) | (values == 1)) and not algebra.rounds:
                     values = EXACT.convert(values)
                 elif values.size and (values.max() > 1 or values.min() < 0):
-                    slack = joint.noise.join(FLOAT64.noise).subtracted().ceiling(FLOAT64, 1.0) - 1
+                    slack = given_noise.join(FLOAT64.noise).subtracted().ceiling(FLOAT64, 1.0) - 1
                     values = np.where(abs(values - 0.5) <= 0.5 + slack, values.clip(0, 1), values)
             return read_degrees(values, place).reshape(arrays[0].shape)
 

@@ -92,7 +92,7 @@ def read_matrix(
             return relabelled(read_matrix(data.to_numpy(), *own, tnorm), rows, columns)
         if hasattr(data, "is_Matrix") and hasattr(data, "tolist"):
             data = np.array(data.tolist(), object).reshape(data.shape)
-        elif isinstance(data, str | bytes | dict):
+        elif isinstance(data, str | bytes | dict) and not hasattr(data, "tocsr"):
             hint = "FuzzyRelation.from_pairs" if isinstance(data, dict) else "read_relation"
             raise TypeError(f"a relation is a matrix of degrees; got {data!r:.60}. See {hint}")
     store = storage.from_matrix(data, place_among(rows, columns))

@@ -48,8 +48,9 @@ def _closure(subject: Subject) -> Subject:
 
 
 def _strict_part(subject: Subject) -> Subject:
+    connective, algebra = Connective(subject.tnorm), subject.store.algebra
     strict = storage.pointwise(
-        lambda r, converse: Connective(subject.tnorm).on(subject.store.algebra, r, 1 - converse),
+        lambda r, converse: connective.on(algebra, r, 1 - converse),
         subject.store,
         subject.store.transpose(),
     )
