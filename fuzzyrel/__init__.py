@@ -13,16 +13,92 @@ from fuzzyrel import tnorms
 from fuzzyrel.relation import FuzzyRelation, FuzzySet, Verdict
 from fuzzyrel.tnorms import TNorm
 
-__version__ = "0.1.0"
+if TYPE_CHECKING:
+    from fuzzyrel.calculus import (
+        backbone,
+        cartesian,
+        implication,
+        left_residual,
+        left_trace,
+        linear_extension,
+        nondominated,
+        reachable,
+        right_residual,
+        right_trace,
+        solve,
+        square_product,
+        strict_part,
+        strongest_path,
+        subproduct,
+        superproduct,
+        tolerance_classes,
+    )
+    from fuzzyrel.clustering.c_means import fuzzy_cmeans
+    from fuzzyrel.clustering.dynamic import dynamic_clustering
+    from fuzzyrel.clustering.k_means import elbow, kmeans
+    from fuzzyrel.clustering.partition import Partition
+    from fuzzyrel.clustering.similarities import similarity
+    from fuzzyrel.clustering.standardization import standardize
+    from fuzzyrel.clustering.table import Table
+    from fuzzyrel.clustering.tree import PartitionTree
+    from fuzzyrel.degrees.symbolic import Condition
+    from fuzzyrel.files import read_relation, read_table, write_table
 
-_LAZY = {
-    "degrees.symbolic": "Condition",
-    "calculus": """backbone cartesian implication left_residual left_trace linear_extension
-        nondominated reachable right_residual right_trace solve square_product strict_part
-        strongest_path subproduct superproduct tolerance_classes""",
-    "files": "read_relation read_table write_table",
+__version__ = "0.1.0"
+__all__ = [
+    "Condition",
+    "FuzzyRelation",
+    "FuzzySet",
+    "Partition",
+    "PartitionTree",
+    "TNorm",
+    "Table",
+    "Verdict",
+    "backbone",
+    "cartesian",
+    "dynamic_clustering",
+    "elbow",
+    "fuzzy_cmeans",
+    "implication",
+    "kmeans",
+    "left_residual",
+    "left_trace",
+    "linear_extension",
+    "nondominated",
+    "reachable",
+    "read_relation",
+    "read_table",
+    "right_residual",
+    "right_trace",
+    "similarity",
+    "solve",
+    "square_product",
+    "standardize",
+    "strict_part",
+    "strongest_path",
+    "subproduct",
+    "superproduct",
+    "tnorms",
+    "tolerance_classes",
+    "write_table",
+]
+
+# Where the public names live that are not in `calculus`.
+_HOMES = {
+    "Condition": "degrees.symbolic",
+    "Partition": "clustering.partition",
+    "PartitionTree": "clustering.tree",
+    "Table": "clustering.table",
+    "dynamic_clustering": "clustering.dynamic",
+    "elbow": "clustering.k_means",
+    "fuzzy_cmeans": "clustering.c_means",
+    "kmeans": "clustering.k_means",
+    "read_relation": "files",
+    "read_table": "files",
+    "similarity": "clustering.similarities",
+    "standardize": "clustering.standardization",
+    "write_table": "files",
 }
-_HOMES = {name: module for module, names in _LAZY.items() for name in names.split()}
 _SUBMODULES = ("laws", "plot", "strategies")
 
 
@@ -30,6 +106,11 @@ def __getattr__(name: str) -> Any:
     """Load the rest on first use, so that importing the package loads NumPy alone."""
     if name in _SUBMODULES:
         return importlib.import_module(f"{__name__}.{name}")
-    if name in _HOMES:
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = importlib.import_module(f"{__name__}.{_HOMES.get(name, 'calculus')}")
+    return globals().setdefault(name, getattr(home, name))
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_SUBMODULES, "__version__"])

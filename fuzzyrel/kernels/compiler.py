@@ -1,11 +1,12 @@
 """When and how plain functions become machine code."""
 
+import contextlib
 import functools
 import os
 import threading
 import types
 import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,8 +15,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Loading Numba takes about a second, so NumPy keeps what it answers this quickly.
 NUMPY_SECONDS = 0.02
+ONE_SHOT_SECONDS = 1.5
 # Below this, even a loaded kernel costs more to call than it saves.
 WARM_SECONDS = 5e-5
+
+# C order, Fortran order, alignment and writability.
+_LAYOUT_FLAGS = 0x503
 
 _warm: set[Hashable] = set()
 _unregistered: list[Callable[..., Any]] = []
@@ -39,6 +44,17 @@ def worth_compiling(seconds: float, job: Hashable = None) -> bool:
     return seconds > WARM_SECONDS and job is not None and job in _warm
 
 
+@contextlib.contextmanager
+def one_shot() -> Iterator[None]:
+    """For a program that does one job and ends: load Numba only where that job alone repays it."""
+    global NUMPY_SECONDS
+    before, NUMPY_SECONDS = NUMPY_SECONDS, ONE_SHOT_SECONDS
+    try:
+        yield
+    finally:
+        NUMPY_SECONDS = before
+
+
 def inlined(function: F) -> F:
     """Let kernels call this function. From Python it stays as it is."""
     _unregistered.append(function)
@@ -48,20 +64,12 @@ def inlined(function: F) -> F:
 class Kernel:
     """A function on arrays and numbers that is compiled on its first call, and cached on disk."""
 
-    def __init__(self, function: Callable[..., Any], *, reorder_sums: bool = False) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self.plain = function
-        self._fastmath = {"reassoc", "nsz"} if reorder_sums else False
         self._compiled: dict[Hashable, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        key = tuple(
-            [
-                (each.dtype, each.ndim, each.flags.num & 0x503)  # Layout, alignment, writability.
-                if type(each) is np.ndarray
-                else type(each)
-                for each in arguments
-            ]
-        )
+        key = _kinds(arguments)
         compiled = self._compiled.get(key) or self._compile(key, arguments)
         return compiled(*arguments)
 
@@ -79,9 +87,7 @@ class Kernel:
                 )
             signature = tuple(map(numba.typeof, arguments))
             if signature not in self._compiled:
-                jit = functools.partial(
-                    numba.njit, nogil=True, error_model="numpy", fastmath=self._fastmath
-                )
+                jit = functools.partial(numba.njit, nogil=True, error_model="numpy")
                 function = self._named_for(signature)
                 try:
                     compiled = jit(cache=True)(function)
@@ -101,11 +107,24 @@ class Kernel:
         import hashlib
 
         plain = self.plain
-        constants = [cell.cell_contents for cell in plain.__closure__ or ()]
+        held = [cell.cell_contents for cell in plain.__closure__ or ()]
+        constants = [getattr(each, "__qualname__", each) for each in held]
         identity = repr((_sources_checksum(), constants, signature, _processor()))
         copy = types.FunctionType(plain.__code__, plain.__globals__, closure=plain.__closure__)
         copy.__qualname__ = f"{plain.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
         return copy
+
+
+def _kinds(arguments: tuple[Any, ...]) -> Any:
+    """All that decides the arguments' Numba types, found much quicker than those."""
+    return tuple(
+        [
+            (each.dtype, each.ndim, each.flags.num & _LAYOUT_FLAGS)
+            if isinstance(each, np.ndarray)
+            else (_kinds(each) if type(each) is tuple else type(each))
+            for each in arguments
+        ]
+    )
 
 
 def kernel(function: Callable[..., Any]) -> Kernel:

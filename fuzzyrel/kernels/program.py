@@ -42,6 +42,9 @@ class _Value:
     __mul__ = __rmul__ = _binary("multiply")
     __sub__, __rsub__ = _binary("subtract"), _binary("subtract", reflected=True)
 
+    def __abs__(self) -> "_Value":
+        return self.recorder.step("absolute", self)
+
 
 class _Recorder(Operations):
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ degree of each link between neighbours. The max-min closure relates two objects 
 between them, so a chain is that closure in O(n) space.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,12 +25,14 @@ def as_integers(degrees: Array) -> Array:
 
 
 @kernel
-def _prim_steps(a: Array, best: Array, order: Array, links: Array, start: int, stop: int) -> None:
+def _prim_steps(
+    a: Array, best: Array, order: Array, links: Array, flip: Any, start: int, stop: int
+) -> None:
     for step in range(start, stop):
         row, strongest, chosen = a[order[step]], -1, len(best)
         best[order[step]] = -1
         for j in range(len(best)):
-            best[j] = max(best[j], row[j]) if best[j] >= 0 else -1
+            best[j] = max(best[j], row[j] ^ flip) if best[j] >= 0 else -1
             strongest = max(strongest, best[j])
         for j in range(len(best)):
             chosen = min(chosen, j if best[j] == strongest else len(best))
@@ -38,26 +40,29 @@ def _prim_steps(a: Array, best: Array, order: Array, links: Array, start: int, s
 
 
 def _prim_steps_numpy(
-    a: Array, best: Array, order: Array, links: Array, start: int, stop: int
+    a: Array, best: Array, order: Array, links: Array, flip: Any, start: int, stop: int
 ) -> None:
     for step in range(start, stop):
         best[order[step]] = -1
-        np.maximum(best, a[order[step]], out=best, where=best >= 0)
+        np.maximum(best, a[order[step]] ^ flip, out=best, where=best >= 0)
         order[step + 1] = chosen = best.argmax()
         links[step] = best[chosen]
 
 
-def dense_chain(a: Array) -> Chain:
-    """The chain of a symmetric float matrix. The order in which Prim's method visits is one."""
+def dense_chain(a: Array, *, least: bool = False) -> Chain:
+    """The chain of a symmetric float matrix. The order in which Prim's method visits is one.
+
+    With `least`, the entries are distances, and the tree is a minimum one.
+    """
     n = len(a)
     bits = as_integers(np.ascontiguousarray(a.T if a.flags.f_contiguous else a))
     order, links = np.zeros(n, np.intp), np.zeros(max(n - 1, 0), bits.dtype)
-    best = np.zeros(n, bits.dtype)
+    best, flip = np.zeros(n, bits.dtype), bits.dtype.type(np.iinfo(bits.dtype).max * least)
     compiled = worth_compiling(n * (4e-6 + n * 3e-9), ("prim", a.dtype))
     steps, stride = _prim_steps if compiled else _prim_steps_numpy, 1 + (1 << 26) // max(n, 1)
     for start in range(0, n - 1, stride):
-        steps(bits, best, order, links, start, min(start + stride, n - 1))
-    return Chain(order, links.view(a.dtype))
+        steps(bits, best, order, links, flip, start, min(start + stride, n - 1))
+    return Chain(order, (links ^ flip).view(a.dtype))
 
 
 @inlined

@@ -7,6 +7,7 @@ Ctrl-C gets through between two of them.
 import functools
 import os
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ T = TypeVar("T")
 
 # A band of this many entries is worth a thread's wake-up, and stays in the second-level cache.
 BAND_ENTRIES = 1 << 16
+
+# A function that is told, now and then, what share of the running step is done.
+progress: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
 
 
 def thread_count() -> int:
@@ -48,10 +52,12 @@ def in_slices(work: Callable[[int, int], T], count: int, step: int) -> list[T]:
     results: list[Any] = [None] * -(-count // step)
     pending = iter(range(len(results)))
 
-    def drain() -> None:
+    def drain(report: Callable[[float], None] | None = None) -> None:
         try:
             for index in pending:
                 results[index] = work(index * step, min(index * step + step, count))
+                if report:
+                    report((index + 1) / len(results))
         finally:
             for _ in pending:  # After an error or Ctrl-C, the others find nothing left.
                 pass
@@ -61,7 +67,7 @@ def in_slices(work: Callable[[int, int], T], count: int, step: int) -> list[T]:
     except RuntimeError:  # The interpreter is shutting down, and starts no more threads.
         others = []
     try:
-        drain()
+        drain(progress.get())
     finally:
         for other in others:
             if not other.cancel():

@@ -73,10 +73,24 @@ def _pack(b: Array, panels: Array, start: int, stop: int) -> None:
                 target[j] = 0
 
 
+@kernel
+def _pack_rows(rows: Array, panels: Array, start: int, stop: int) -> None:
+    width = panels.shape[2]
+    for p in range(start, stop):
+        block, panel = rows[p * width : (p + 1) * width], panels[p]
+        for j in range(width):
+            for k in range(len(panel)):
+                panel[k, j] = block[j, k] if j < len(block) else 0
+
+
 def pack(b: Array, width: int) -> Array:
     """The columns of `b` in contiguous panels, the last one padded with zeros."""
     panels = aligned((-(-b.shape[1] // width), len(b), width), b.dtype)
-    in_slices(functools.partial(_pack, b, panels), len(b), 1 + 4 * BAND_ENTRIES // b.shape[1])
+    if b.flags.c_contiguous:
+        in_slices(functools.partial(_pack, b, panels), len(b), 1 + 4 * BAND_ENTRIES // b.shape[1])
+    else:
+        work = functools.partial(_pack_rows, np.ascontiguousarray(b.T), panels)
+        in_slices(work, len(panels), 1 + 4 * BAND_ENTRIES // panels[0].size)
     return panels
 
 

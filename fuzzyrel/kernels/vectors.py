@@ -16,8 +16,8 @@ from fuzzyrel.kernels.compiler import vector_unit
 from fuzzyrel.kernels.program import Step
 
 intrinsic: Callable[[Any], Any] = numba_intrinsic(prefer_literal=True)
-_LANE = ir.IntType(32)
-_INDEX = ir.IntType(64)
+LANE = ir.IntType(32)
+INDEX = ir.IntType(64)
 _LIBRARY = {
     "power": math.pow,
     "exp": math.exp,
@@ -40,11 +40,11 @@ class Vectors:
         self.orders_bits = vector_unit()[0] >= (64 if element.bitwidth == 64 else 32)
 
     def splat(self, scalar: Any) -> Any:
-        first = self.builder.insert_element(self.type(None), scalar, _LANE(0))
-        return self.builder.shuffle_vector(first, first, ir.VectorType(_LANE, self.lanes)(None))
+        first = self.builder.insert_element(self.type(None), scalar, LANE(0))
+        return self.builder.shuffle_vector(first, first, ir.VectorType(LANE, self.lanes)(None))
 
     def _address(self, pointer: Any, offset: Any) -> Any:
-        offset = _INDEX(offset) if isinstance(offset, int) else offset
+        offset = INDEX(offset) if isinstance(offset, int) else offset
         return self.builder.bitcast(self.builder.gep(pointer, [offset]), self.type.as_pointer())
 
     def load(self, pointer: Any, offset: Any) -> Any:
@@ -100,29 +100,36 @@ class Vectors:
             "subtract": builder.fsub,
             "multiply": builder.fmul,
             "divide": builder.fdiv,
+            "absolute": self._absolute,
             "less": lambda x, y: builder.fcmp_ordered("<", x, y),
             "at_most": lambda x, y: builder.fcmp_ordered("<=", x, y),
             "where": builder.select,
             "result": lambda value: value,
         }[name](*arguments)
 
+    def _absolute(self, x: Any) -> Any:
+        magnitude = self.bits([2 ** (self.element.bitwidth - 1) - 1] * self.lanes)
+        return self.builder.bitcast(
+            self.builder.and_(self.builder.bitcast(x, self.bits), magnitude), self.type
+        )
+
     def _call(self, address: Any, x: Any, y: Any) -> Any:
         double = ir.DoubleType()
         function = self.builder.inttoptr(
-            self.builder.fptoui(address, _INDEX),
+            self.builder.fptoui(address, INDEX),
             ir.FunctionType(double, [double, double]).as_pointer(),
         )
         return self._by_lane(lambda *scalars: self.builder.call(function, scalars), [x, y])
 
     def _by_lane(self, function: Callable[..., Any], arguments: list[Any]) -> Any:
         result = self.type(None)
-        for lane in map(_LANE, range(self.lanes)):
+        for lane in map(LANE, range(self.lanes)):
             scalar = function(*(self.builder.extract_element(each, lane) for each in arguments))
             result = self.builder.insert_element(result, scalar, lane)
         return result
 
 
-def _arrays(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+def unwrapped(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
     """An intrinsic's arguments, with each array unwrapped."""
     return [
         context.make_array(kind)(context, builder, value)
@@ -137,7 +144,7 @@ def _load_constants(
 ) -> list[Any]:
     count = 1 + max([step[-1] for step in steps if step[0] in ("constant", "call")], default=-1)
     return [
-        builder.load(builder.gep(constants.data, [_INDEX(first + slot)])) for slot in range(count)
+        builder.load(builder.gep(constants.data, [INDEX(first + slot)])) for slot in range(count)
     ]
 
 
@@ -147,13 +154,24 @@ def evaluate(typing: Any, steps: Any, x: Any, y: Any, constants: Any) -> Any:
     program = ast.literal_eval(steps.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        _, first, second, table = _arrays(context, builder, signature, arguments)
+        _, first, second, table = unwrapped(context, builder, signature, arguments)
         vectors = Vectors(context, builder, x, 1)
         numbers = _load_constants(builder, program, table)
         result = vectors.run(program, vectors.splat(first), vectors.splat(second), numbers)
-        return builder.extract_element(result, _LANE(0))
+        return builder.extract_element(result, LANE(0))
 
     return x(steps, x, x, constants), emit
+
+
+def row_pointers(builder: Any, matrix: Any, top: Any, height: int) -> list[Any]:
+    """Pointers to some rows from `top` on. Those past the end repeat the last."""
+    count, length = cgutils.unpack_tuple(builder, matrix.shape)
+    last, rows = builder.sub(count, INDEX(1)), []
+    for i in range(height):
+        index = builder.add(top, INDEX(i))
+        index = builder.select(builder.icmp_signed("<", index, last), index, last)
+        rows.append(builder.gep(matrix.data, [builder.mul(index, length)]))
+    return rows
 
 
 def _if_hopeful(
@@ -186,30 +204,23 @@ def tile(
     """Join formula(a[row + i, k], panel[k, j]) into out[i, j], for k from `start` to `stop`.
 
     `design` is the literal text of a `tiles.Design`. All of `out` lives in registers meanwhile.
-    Rows past the end of `a` repeat its last one.
     """
     steps, bound, join, height, width, lanes = ast.literal_eval(design.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        _, left, top, right, first, last, table, result = _arrays(
+        _, left, top, right, first, last, table, result = unwrapped(
             context, builder, signature, arguments
         )
         vectors = Vectors(context, builder, a.dtype, lanes)
         numbers = _load_constants(builder, steps, table)
         bound_numbers = _load_constants(builder, bound, table, len(numbers))
-        count, length = cgutils.unpack_tuple(builder, left.shape)
-        rows = []
-        for i in range(height):
-            index = builder.add(top, _INDEX(i))
-            inside = builder.icmp_signed("<", index, count)
-            index = builder.select(inside, index, builder.sub(count, _INDEX(1)))
-            rows.append(builder.gep(left.data, [builder.mul(index, length)]))
+        rows = row_pointers(builder, left, top, height)
         cells = [cgutils.alloca_once(builder, vectors.type) for _ in range(height * width)]
         for index, cell in enumerate(cells):
             builder.store(vectors.load(result.data, index * lanes), cell)
 
         with cgutils.for_range(builder, last, start=first) as loop:
-            line = builder.gep(right.data, [builder.mul(loop.index, _INDEX(width * lanes))])
+            line = builder.gep(right.data, [builder.mul(loop.index, INDEX(width * lanes))])
             ys = [vectors.load(line, j * lanes) for j in range(width)]
             for i in range(height):
                 x = vectors.splat(builder.load(builder.gep(rows[i], [loop.index])))
@@ -231,7 +242,7 @@ def ties(typing: Any, x: Any, x_start: Any, y: Any, y_start: Any, code: Any) -> 
     """A bit for each of 64 places, from two flat offsets, at which min(x, y) is `code`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        left, i, right, j, wanted = _arrays(context, builder, signature, arguments)
+        left, i, right, j, wanted = unwrapped(context, builder, signature, arguments)
         vectors = Vectors(context, builder, x.dtype, 64)
         pair = vectors.load(left.data, i), vectors.load(right.data, j)
         least = vectors.extreme("minimum", *pair, signless=True)
@@ -255,11 +266,11 @@ def prefetch(typing: Any, array: Any, offset: Any) -> Any:
     """Start to fetch the cache line at a flat offset, which may lie outside the array."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data, index = _arrays(context, builder, signature, arguments)
+        data, index = unwrapped(context, builder, signature, arguments)
         address = builder.bitcast(builder.gep(data.data, [index]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _LANE, _LANE, _LANE])
+        kind = ir.FunctionType(ir.VoidType(), [address.type, LANE, LANE, LANE])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _LANE(0), _LANE(3), _LANE(1)])
+        builder.call(function, [address, LANE(0), LANE(3), LANE(1)])
         return context.get_dummy_value()
 
     return types.none(array, types.int64), emit

@@ -1,0 +1,189 @@
+"""Hierarchies from a relation, from samples, from distances and from SciPy's linkage matrix."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.clustering.hierarchy import Hierarchy
+from fuzzyrel.clustering.measures import METRICS, Measure, falling
+from fuzzyrel.clustering.samples import choose, power_of_two
+from fuzzyrel.clustering.similarities import OwnMeasure, dense_store, noise_of
+from fuzzyrel.degrees import FLOAT64, Array, Noise, algebra_of
+from fuzzyrel.kernels import linkage as linkages
+from fuzzyrel.kernels import sample_trees
+from fuzzyrel.kernels.compiler import worth_compiling
+from fuzzyrel.kernels.pairing import Pairing
+from fuzzyrel.kernels.spanning import Chain, dense_chain, merge_chain
+from fuzzyrel.storage import Store
+
+LINKAGES = {"single": None, **linkages.UPDATES}
+# These pick one of the keys, so any scale in the same order gives the same tree.
+ORDER_ONLY = ("single", "complete")
+
+# The objects in a chain's order, its links in the order that they close, and the keys of those.
+Sorted = tuple[Array, Array, Array]
+
+
+def _from_chain(chain: Chain) -> Sorted:
+    links = np.argsort(chain.links, kind="stable" if len(chain.links) < 4096 else None)
+    return chain.order, links, chain.links[links]
+
+
+def _from_merges(merges: linkages.Merges) -> Sorted:
+    by_key = np.argsort(merges.keys, kind="stable")
+    order, joined_by = merge_chain(len(by_key) + 1, merges.xs[by_key], merges.ys[by_key])
+    return order, np.argsort(joined_by), merges.keys[by_key]
+
+
+def _agglomerate(source: Pairing | Array, linkage: str, power: int) -> Sorted:
+    """See `kernels.linkage.by_kernel` for `power`."""
+    size, update = (
+        source.size if isinstance(source, Pairing) else len(source),
+        linkages.UPDATES[linkage],
+    )
+    storage.require_memory(
+        8 * size * size,
+        f"{linkage} linkage of {size:,} objects",
+        "single linkage needs no n x n matrix",
+    )
+    is_exact = not isinstance(source, Pairing) and source.dtype == object
+    extra = source.seconds(size * size) if isinstance(source, Pairing) else 0
+    if not is_exact and worth_compiling(linkages.seconds(size) + extra):
+        return _from_merges(linkages.by_kernel(source, update, power))
+    keys = (
+        source.keys(source)
+        if isinstance(source, Pairing)
+        else source.astype(object if is_exact else float)
+    )
+    keys = np.sqrt(keys) if power == 0 else keys * (keys if power == 2 else power)
+    return _from_merges(linkages.by_numpy(keys, update))
+
+
+def _refuse_ward(given: str) -> ValueError:
+    return ValueError(
+        f"ward linkage has a meaning only for Euclidean distances, not for {given}; use 'average', "
+        "or the similarity 'euclidean' on samples, or PartitionTree.from_distances"
+    )
+
+
+def of_relation(store: Store, linkage: str, noise: Noise) -> Hierarchy:
+    choose(LINKAGES, linkage, "linkage")
+    if linkage == "ward":
+        raise _refuse_ward("the degrees of a relation")
+    if linkage == "single" or store.shape[0] < 2:
+        chain = store.chain()
+        order, links, keys = _from_chain(Chain(chain.order, -chain.links))
+    else:
+        order, links, keys = _agglomerate(store.dense(), linkage, -1)
+    return Hierarchy(order, links, store.algebra.convert(0 - keys), None, noise)
+
+
+def of_samples(measure: Measure | OwnMeasure, linkage: str) -> tuple[Hierarchy, float | None]:
+    """The hierarchy, and the c of its levels."""
+    choose(LINKAGES, linkage, "linkage")
+    noise = noise_of(measure)
+    if linkage == "ward" and not (
+        isinstance(measure, Measure) and measure.metric is METRICS["euclidean"] and measure.slope
+    ):
+        raise _refuse_ward("this similarity")
+    if isinstance(measure, OwnMeasure):
+        if linkage != "single":
+            return of_relation(dense_store(measure, measure.size), linkage, noise), None
+        order, links, keys = _from_chain(sample_trees.prim(measure.size, _keys_by(measure)))
+        return Hierarchy(order, links, 0 - keys, None, noise), None
+
+    metric, pairing = measure.metric, measure.pairing
+    if metric and not measure.slope and linkage not in ORDER_ONLY:
+        return of_relation(dense_store(measure, pairing.size), linkage, noise), measure.c
+    is_rooted = metric and metric.is_squared and linkage not in (*ORDER_ONLY, "ward")
+    if linkage == "single":
+        order, links, keys = _from_chain(sample_trees.chain(pairing))
+    else:
+        order, links, keys = _agglomerate(pairing, linkage, 0 if is_rooted else 1)
+    if not metric:
+        return Hierarchy(order, links, measure.degrees(keys), None, noise), None
+    distances = keys if is_rooted else metric.distances(np.maximum(keys, 0))
+    if not measure.slope:
+        return Hierarchy(
+            order, links, measure.degrees(keys), _times(distances, measure.unit), noise
+        ), measure.c
+    hierarchy, slope = _linear(order, links, distances, measure.slope, measure.unit, noise)
+    return hierarchy, measure.c if slope == measure.slope else slope / measure.unit
+
+
+def _keys_by(measure: OwnMeasure) -> Callable[[int, Array], Array]:
+    def keys(i: int, waiting: Array) -> Array:
+        row = np.zeros(len(waiting))
+        row[waiting] = -measure.degrees(i, np.flatnonzero(waiting))
+        return row
+
+    return keys
+
+
+def _times(distances: Array, unit: float) -> Array:
+    with np.errstate(over="ignore"):
+        return distances * unit
+
+
+def _linear(
+    order: Array, links: Array, distances: Array, slope: float, unit: float, noise: Noise
+) -> tuple[Hierarchy, float]:
+    """Levels of 1 - slope * distance, with the slope lowered if one would fall below 0."""
+    top = float(distances.max(initial=0))
+    slope = 1 / top if slope * top > 1 + 1e-12 else slope
+    return Hierarchy(order, links, falling(slope, distances), _times(distances, unit), noise), slope
+
+
+def of_distances(square: Array, linkage: str) -> tuple[Hierarchy, float]:
+    choose(LINKAGES, linkage, "linkage")
+    noise, unit = algebra_of(square).noise, 1.0
+    if linkage == "single" or len(square) < 2:
+        order, links, keys = _from_chain(dense_chain(square, least=True))
+    else:
+        unit = power_of_two(float(square.max()))
+        order, links, keys = _agglomerate(
+            square if unit == 1 else square / unit, linkage, 1 + (linkage == "ward")
+        )
+        keys = np.sqrt(np.maximum(keys, 0)) if linkage == "ward" else keys
+    hierarchy, slope = _linear(order, links, keys.astype(float), unit, unit, noise)
+    return hierarchy, slope / unit
+
+
+def of_linkage(matrix: Array) -> tuple[Hierarchy, float]:
+    """SciPy's Z: merge i joins the nodes Z[i, 0] and Z[i, 1] at the height Z[i, 2]."""
+    if matrix.ndim != 2 or matrix.shape[1] != 4:
+        raise ValueError(
+            f"a linkage matrix has four columns, as in SciPy; got shape {matrix.shape}"
+        )
+    size, pairs, heights = len(matrix) + 1, matrix[:, :2], matrix[:, 2]
+
+    def require(valid: Array, defect: str) -> None:
+        if not valid.all():
+            row = int(valid.argmin())
+            raise ValueError(f"row {row} of the linkage matrix, {matrix[row].tolist()}, {defect}")
+
+    exists = (
+        (pairs >= 0) & (pairs < size + np.arange(size - 1)[:, None]) & (pairs == np.floor(pairs))
+    )
+    require(exists.all(axis=1), "joins a node that does not exist yet")
+    children = pairs.astype(np.intp)
+    require(
+        (np.bincount(children.ravel())[children] == 1).all(axis=1),
+        "joins a node that is joined twice",
+    )
+    require((heights >= 0) & (heights < math.inf), "has a height that is negative or not finite")
+    below = np.append(np.zeros(size), heights)[children].max(axis=1, initial=0)
+    require(
+        FLOAT64.noise.ceiling(FLOAT64, heights) >= below,
+        "is lower than a merge inside it; a tree with such an inversion has no cuts",
+    )
+    sizes = np.append(np.ones(size), matrix[:, 3])[children].sum(axis=1)
+    require(sizes == matrix[:, 3], "has the wrong count of objects")
+    members = np.append(np.arange(size), children[:, 0])
+    while (members >= size).any():  # Each node's first leaf, by doubling the steps down to it.
+        members = members[members]
+    merges = linkages.Merges(members[children[:, 0]], members[children[:, 1]], heights + 0.0)
+    return _linear(*_from_merges(merges), 1.0, 1.0, FLOAT64.noise)

@@ -1,0 +1,88 @@
+"""Users' distances in, checked."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.clustering.table import Table
+from fuzzyrel.degrees import Array, algebra_of, read_numbers
+from fuzzyrel.kernels import layout
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
+from fuzzyrel.relation.operands import is_pandas
+
+
+def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
+    """A square or condensed matrix of distances as a symmetric square one, and its labels."""
+    if isinstance(given, FuzzyRelation):
+        raise TypeError("expected distances, not a relation; cluster that with PartitionTree(R)")
+    rows = columns = None
+    if isinstance(given, Table):
+        given, rows, columns = given.values, given.labels, given.columns
+    elif is_pandas(given, "DataFrame"):
+        given, rows, columns = (
+            given.to_numpy(),
+            pandas_labels(given.index),
+            pandas_labels(given.columns),
+        )
+    values = read_numbers(given, lambda index: f"the distance at {index}")
+    values = values.astype(float) if values.dtype == object else values
+    square = _unfolded(values) if values.ndim == 1 else values
+    if square.ndim != 2 or len(square) != square.shape[1]:
+        raise ValueError(
+            f"distances are a square matrix, or its upper triangle in one row; got shape "
+            f"{values.shape}. For a table of samples, use from_samples"
+        )
+    own = read_axis(columns if rows is None else rows, len(square), "labels")
+    if rows is not None and columns is not None:
+        order = own.order_of(Labels.read(columns, "columns"))
+        square = square if order is None else square[:, order]
+    names = own if labels is None else read_axis(labels, len(square), "labels")
+    return _checked(square, names), names
+
+
+def _unfolded(condensed: Array) -> Array:
+    size = (1 + math.isqrt(1 + 8 * len(condensed))) // 2
+    if size * (size - 1) // 2 != len(condensed):
+        raise ValueError(
+            f"condensed distances of n objects number n(n - 1)/2; got {len(condensed)} of them"
+        )
+    storage.require_dense((size, size), condensed.itemsize, "matrix of distances")
+    square, start = np.zeros((size, size), condensed.dtype), 0
+    for i in range(size - 1):
+        square[i, i + 1 :] = condensed[start : (start := start + size - 1 - i)]
+    for top in range(0, size, layout.BAND):
+        band = slice(top, top + layout.BAND)
+        square[top:, band] += square[band, top:].T
+    return square
+
+
+def _checked(square: Array, labels: Labels) -> Array:
+    def entry(valid: Array, *, mirrored: bool = False) -> str:
+        i, j = np.argwhere(~valid)[0][:: -1 if mirrored else 1]
+        return f"the distance at ({labels.items[i]}, {labels.items[j]}) is {square[i, j]}"
+
+    if not 0 <= square.min(initial=0) <= square.max(initial=0) < np.inf:
+        raise ValueError(
+            f"{entry((square >= 0) & (square < np.inf))}; distances are finite and not negative"
+        )
+    # Distances found through dot products carry the root of rounding noise on the diagonal.
+    noise = algebra_of(square).noise.relative
+    own = square.diagonal()
+    if own.any() and own.max() > math.sqrt(noise) / 10 * square.max():
+        hint = ". With ones there, these look like similarities: use PartitionTree(R)" * bool(
+            (own == 1).all()
+        )
+        raise ValueError(
+            f"{entry(np.diag(own < own.max()) | ~np.eye(len(own), dtype=bool))}, not 0{hint}"
+        )
+    if not layout.is_symmetric(square):
+        close = abs(square - square.T) <= noise * square.max()
+        if not close.all():
+            raise ValueError(
+                f"distances are symmetric, but {entry(close)} and {entry(close, mirrored=True)}"
+            )
+        square = np.maximum(square, square.T)
+    return square + 0.0 if np.signbit(square).any() else square

@@ -1,0 +1,103 @@
+"""Fuzzy dynamic clustering, from a table to its best classes."""
+
+from functools import cached_property
+from typing import Any
+
+from fuzzyrel.clustering import agglomeration
+from fuzzyrel.clustering.measures import Measure
+from fuzzyrel.clustering.samples import choose, like, read_samples, whole_number
+from fuzzyrel.clustering.scores import Criterion, best_partition, check_choice
+from fuzzyrel.clustering.similarities import Method, as_relation, dense_store, measure_for
+from fuzzyrel.clustering.standardization import standardized
+from fuzzyrel.clustering.tree import PartitionTree
+from fuzzyrel.relation import FuzzyRelation
+
+
+def dynamic_clustering(
+    samples: Any,
+    standardize: str = "range",
+    similarity: Method = "euclidean",
+    linkage: str = "single",
+    by: Criterion = "f_statistic",
+    *,
+    c: float | None = None,
+    decimals: int | None = None,
+    max_classes: int | None = None,
+) -> "DynamicClustering":
+    """The classic method: standardise, find the similarity, close it, cut it, pick the best level.
+
+    Scores are taken on the standardised samples. `decimals` rounds the similarity first, to match
+    a textbook's figures.
+
+    >>> result = dynamic_clustering([[0, 0], [1, 0], [9, 9], [9, 8], [0, 1]])
+    >>> result.best.classes
+    [[0, 1, 4], [2, 3]]
+    """
+    return DynamicClustering(
+        samples, standardize, similarity, linkage, by, c, decimals, max_classes
+    )
+
+
+class DynamicClustering:
+    """Each step of `dynamic_clustering`: `standardized`, `relation`, `closure`, `tree`, `scores`
+    and `best`. `c` is the constant that the levels used, and `max_classes` the most considered.
+    """
+
+    def __init__(
+        self,
+        samples: Any,
+        standardize: str,
+        similarity: Method,
+        linkage: str,
+        by: Criterion,
+        c: float | None,
+        decimals: int | None,
+        max_classes: int | None,
+    ) -> None:
+        check_choice(by, max_classes)
+        choose(agglomeration.LINKAGES, linkage, "linkage")
+        self._decimals = None if decimals is None else whole_number(decimals, "decimals", 0)
+        self._samples = standardized(read_samples(samples), standardize)
+        self.standardized = like(samples, self._samples.values.copy())
+        try:
+            self._measure = measure_for(self._samples, similarity, c)
+        except ValueError as error:
+            is_scaled = "negative data" in str(error) and standardize not in ("none", None)
+            raise ValueError(
+                f"after standardising by {standardize!r}, " * is_scaled + str(error)
+            ) from None
+        if isinstance(self._measure, Measure):
+            self._measure.require_valid_c()
+        self.tree, self.c = self._tree(linkage)
+        self.scores = self.tree.scores(self._samples, silhouette=by == "silhouette")
+        self.best = best_partition(
+            self.scores, self.tree._partition, self.standardized, by, max_classes
+        )
+        self.max_classes = max_classes or self.tree._hierarchy.default_most_classes()
+
+    def _tree(self, linkage: str) -> tuple[PartitionTree, float | None]:
+        if self._decimals is not None and linkage != "single":
+            return PartitionTree(self.relation, linkage), getattr(self._measure, "c", None)
+        built = agglomeration.of_samples(self._measure, linkage)
+        tree = PartitionTree._of(*built, self._samples.labels, linkage)
+        if self._decimals is None:
+            return tree, tree.c
+        # Rounding keeps order, so it can wait until after the spanning tree.
+        return PartitionTree(tree.to_relation().round(self._decimals)), tree.c
+
+    @cached_property
+    def relation(self) -> FuzzyRelation:
+        """The similarity R, which takes n×n memory."""
+        store = dense_store(self._measure, len(self._samples.values))
+        relation = as_relation(store, self._samples, self._measure)
+        return relation if self._decimals is None else relation.round(self._decimals)
+
+    @cached_property
+    def closure(self) -> FuzzyRelation:
+        """The max-min closure of R."""
+        return (
+            self.tree if self.tree.linkage == "single" else self._tree("single")[0]
+        ).to_relation()
+
+    def __repr__(self) -> str:
+        return f"{self.scores}\n{self.best}"

@@ -1,0 +1,121 @@
+"""`Partition`."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import FLOAT64, Array, format_degree
+from fuzzyrel.kernels.spanning import Chain
+from fuzzyrel.relation import FuzzyRelation, display
+from fuzzyrel.relation.labels import Label, read_axis
+from fuzzyrel.relation.operands import assemble
+from fuzzyrel.storage import tree_store
+
+MOST_CLASSES, MOST_MEMBERS = 20, 12
+
+
+def by_first_member(ids: Array, count: int) -> Array:
+    """For each of some ids, its number when they are ordered by first use; unused ones last."""
+    firsts = np.full(count, len(ids))
+    np.minimum.at(firsts, ids, np.arange(len(ids)))
+    numbers = np.empty(count, np.intp)
+    numbers[np.argsort(firsts, kind="stable")] = np.arange(count)
+    return numbers
+
+
+class Partition:
+    """Objects split into classes, which are numbered from 0 in the order of their first members.
+
+    `assignments` gives each object's class, by any marks. A partition from a tree has the `level`
+    from which down it holds, and the `distance` from which up.
+
+    >>> Partition(["x", "y", "x"], labels=["a", "b", "c"]).classes
+    [['a', 'c'], ['b']]
+    """
+
+    level: Any
+    distance: Any = None
+    # The level in as few digits as select this partition in its tree.
+    level_text: str = ""
+    # How it was chosen, if it is the best of a tree.
+    reason: str = ""
+
+    def __init__(self, assignments: Any, labels: Any = None, level: Any = None) -> None:
+        ids = np.asarray(assignments)
+        if ids.ndim != 1:
+            raise ValueError(f"assignments give one class for each object; got shape {ids.shape}")
+        if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
+            ids = np.unique(ids, return_inverse=True)[1]
+        self._assignments = by_first_member(ids, ids.max(initial=-1) + 1)[ids]
+        self._labels, self.level = read_axis(labels, len(ids), "labels"), level
+        self.level_text = "" if level is None else format_degree(level)
+
+    @property
+    def assignments(self) -> Array:
+        """The number of each object's class."""
+        return self._assignments.copy()
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return self._labels.as_tuple
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(np.bincount(self._assignments).tolist())
+
+    @cached_property
+    def classes(self) -> list[list[Label]]:
+        """The labels of each class, in input order."""
+        members = self._labels.at(np.argsort(self._assignments, kind="stable"))
+        stops = np.cumsum(self.sizes, dtype=int).tolist()
+        return [members[stop - size : stop] for stop, size in zip(stops, self.sizes, strict=True)]
+
+    def class_of(self, label: Label) -> int:
+        return int(self._assignments[self._labels.position(label, "objects")])
+
+    def __len__(self) -> int:
+        return int(self._assignments.max(initial=-1)) + 1
+
+    def __iter__(self) -> Iterator[list[Label]]:
+        return iter(self.classes)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the classes are the same sets, whatever the order and the level."""
+        if not isinstance(other, Partition):
+            return NotImplemented
+        return set(map(frozenset, self)) == set(map(frozenset, other))
+
+    def __hash__(self) -> int:
+        return hash(frozenset(map(frozenset, self)))
+
+    def to_relation(self) -> FuzzyRelation:
+        """The crisp equivalence of being in one class."""
+        order = np.argsort(self._assignments, kind="stable")
+        chain = Chain(order, FLOAT64.convert(np.diff(self._assignments[order]) == 0))
+        store = tree_store(chain, np.ones(len(order)))
+        return FuzzyRelation._of(assemble(store, self._labels, self._labels, None))
+
+    def to_columns(self) -> dict[str, Sequence[Any]]:
+        """Each object with its class, counted from 1 as in print."""
+        return {"label": self.labels, "class": (self._assignments + 1).tolist()}
+
+    def __repr__(self) -> str:
+        at = f" at level {self.level_text}" if self.level_text else ""
+        classes = "1 class" if len(self) == 1 else f"{len(self):,} classes"
+        return f"<Partition of {len(self._labels):,} into {classes}{at}>"
+
+    def __str__(self) -> str:
+        lines = [repr(self)[1:-1] + (f": {self.reason}" if self.reason else "")]
+        for number, members in enumerate(self.classes[:MOST_CLASSES], 1):
+            lines.append(f"{number}: {named(members, len(members))}")
+        if len(self) > MOST_CLASSES:
+            lines.append(f"and {len(self) - MOST_CLASSES:,} more classes")
+        return "\n".join(lines)
+
+
+def named(members: Sequence[Label], count: int, most: int = MOST_MEMBERS) -> str:
+    """The first few of `count` members, on one line."""
+    shown = ", ".join(map(display.printable, members[:most]))
+    return f"{shown} and {count - most:,} more" if count > most else shown

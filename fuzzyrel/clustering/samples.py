@@ -1,0 +1,147 @@
+"""Users' samples in, checked, and in units that neither overflow nor lose digits."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from fuzzyrel.clustering.table import Table
+from fuzzyrel.degrees import Array, read_numbers
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
+from fuzzyrel.relation.operands import is_pandas
+
+T = TypeVar("T")
+
+
+class Samples(NamedTuple):
+    """Finite float64 values, one row for each sample. They may be the user's own array."""
+
+    values: Array
+    labels: Labels
+    columns: Any
+
+    def place(self, index: tuple[int, ...]) -> str:
+        return _place(self.labels.items, self.columns, index)
+
+    def in_order_of(self, labels: Labels) -> "Samples":
+        """Matched to the objects of a tree or a partition."""
+        _, order = labels.match(self.labels, "the clustered objects", "the samples")
+        return self if order is None else Samples(self.values[order], labels, self.columns)
+
+
+def _place(rows: Any, columns: Any, index: tuple[int, ...]) -> str:
+    names = [
+        i if axis is None else axis[i] for axis, i in zip((rows, columns), index, strict=False)
+    ]
+    return f"the value at row {names[0]!r}, column {names[-1]!r}" if names else "the table"
+
+
+def read_samples(given: Any, least: int = 2) -> Samples:
+    if isinstance(given, Samples):
+        return given
+    if isinstance(given, FuzzyRelation):
+        raise TypeError("expected samples, not a relation; cluster that with PartitionTree(R)")
+    if isinstance(given, str) or hasattr(given, "__fspath__"):
+        raise TypeError(f"expected samples, not the path {given!r}; read it with read_table")
+    rows = columns = None
+    if isinstance(given, Table):
+        given, rows, columns = given.values, given.labels, given.columns
+    elif is_pandas(given, "DataFrame"):
+        given, rows, columns = given.to_numpy(), pandas_labels(given.index), given.columns.tolist()
+    elif hasattr(given, "toarray"):
+        given = given.toarray()
+    values = read_numbers(given, lambda index: _place(rows, columns, index))
+    if values.ndim != 2:
+        hint = "; for one indicator, use reshape(-1, 1)" if values.ndim == 1 else ""
+        raise ValueError(f"samples are the rows of a table; got shape {values.shape}{hint}")
+    if len(values) < least or not values.shape[1]:
+        raise ValueError(
+            f"this needs at least {least} samples and one column; "
+            f"got {len(values)} sample(s) of {values.shape[1]} column(s)"
+        )
+    samples = Samples(np.asarray(values, float), read_axis(rows, len(values), "labels"), columns)
+    if not (finite := np.isfinite(samples.values)).all():
+        index = tuple(np.argwhere(~finite)[0].tolist())
+        raise ValueError(
+            f"{samples.place(index)} is {values[index]}; samples must be finite numbers"
+        )
+    return samples
+
+
+def like(given: Any, values: Array) -> Any:
+    """New values in the kind of table that a user gave."""
+    if isinstance(given, Table):
+        return dataclasses.replace(given, values=values)
+    if is_pandas(given, "DataFrame"):
+        return type(given)(values, given.index, given.columns)
+    if is_lazy(given):
+        import dask.array
+
+        return dask.array.from_array(values, "auto" if np.isnan(given.size) else given.chunks)
+    return values
+
+
+def is_lazy(given: Any) -> bool:
+    return hasattr(given, "__dask_graph__") and hasattr(given, "chunks")
+
+
+def column_extremes(values: Array) -> tuple[Array, Array]:
+    """The least and the largest value of each column."""
+    # NumPy is slow down the columns of a narrow table, so many rows are laid side by side.
+    width, rows = values.shape[1], 1 + 1024 // values.shape[1]
+    whole = len(values) // rows * rows
+    if whole and values.flags.c_contiguous:
+        wide = values[:whole].reshape(-1, rows * width)
+        ends = wide.min(axis=0).reshape(-1, width), wide.max(axis=0).reshape(-1, width)
+        values = np.concatenate([*ends, values[whole:]])
+    return values.min(axis=0), values.max(axis=0)
+
+
+def power_of_two(magnitude: float) -> float:
+    """A unit for numbers up to `magnitude`, by which dividing is exact: 1, unless they are extreme."""
+    if not magnitude or 1e-30 < magnitude < 1e30:
+        return 1.0
+    return math.ldexp(1, math.frexp(magnitude)[1] - 1)
+
+
+class Space(NamedTuple):
+    """Points whose differences are exactly those of some values, divided by `unit`."""
+
+    points: Array
+    origin: Array
+    unit: float
+    ranges: Array
+
+    @classmethod
+    def of(cls, values: Array) -> "Space":
+        low, high = column_extremes(values)
+        half_ranges = high / 2 - low / 2
+        # A column that lies within a factor of two of its least value is moved without rounding.
+        origin = np.where(half_ranges <= np.minimum(abs(low), abs(high)) / 4, low, 0)
+        unit = power_of_two(half_ranges.max())
+        points = (values - origin) / unit if origin.any() or unit != 1 else values
+        ranges = (high - origin) / unit - (low - origin) / unit
+        return cls(np.ascontiguousarray(points), origin, unit, ranges)
+
+    def squared(self, amounts: Any) -> Any:
+        """Squared lengths in the units of the values; infinite, if floats cannot hold them."""
+        with np.errstate(over="ignore"):
+            return np.multiply(amounts, self.unit) * self.unit
+
+
+def choose(table: Mapping[str, T], name: Any, what: str) -> T:
+    """An entry of a table by a user's name for it."""
+    if not isinstance(name, str) or name not in table:
+        raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
+    return table[name]
+
+
+def whole_number(value: Any, name: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise TypeError(f"{name} must be a whole number; got {value!r}")
+    if value < least:
+        raise ValueError(f"{name} must be at least {least}; got {value}")
+    return int(value)

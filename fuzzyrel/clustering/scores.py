@@ -1,0 +1,192 @@
+"""How well each partition of a tree splits the samples, and which does it best."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel.clustering import separation
+from fuzzyrel.clustering.hierarchy import Hierarchy
+from fuzzyrel.clustering.partition import Partition
+from fuzzyrel.clustering.samples import Samples, Space, choose, whole_number
+from fuzzyrel.degrees import Array
+from fuzzyrel.kernels import merging
+from fuzzyrel.relation import display
+
+Criterion = str | Callable[[Any, Partition], float]
+PRINTED_LEVELS = 40
+
+
+class Scores:
+    """One entry for each level of a tree, in the arrays `level`, `count`, `f_statistic`,
+    `f_critical`, `xie_beni`, `sse` and `silhouette`. NaN marks a score that is undefined.
+
+    With W and B the sums of squares within and between the k classes of n samples, `sse` is W and
+    `f_statistic` is (B / (k - 1)) / (W / (n - k)). Both come from one pass over the merges.
+    `xie_beni` and `silhouette` take O(n²) time for all levels, so they wait until they are read.
+    """
+
+    def __init__(self, hierarchy: Hierarchy, samples: Samples, silhouette: bool = False) -> None:
+        self._hierarchy, self._space = hierarchy, Space.of(samples.values)
+        self._centres, rises = merging.centres(hierarchy.nodes, self._space.points)
+        self._within = np.append(0, np.cumsum(rises))[hierarchy.merged]
+        self._between = np.append(np.cumsum(rises[::-1])[::-1], 0)[hierarchy.merged]
+        self._shown = [name for name in CRITERIA if silhouette or name != "silhouette"]
+        self.level, self.count = hierarchy.levels.copy(), hierarchy.counts.copy()
+        self.sse = self._space.squared(self._within)
+
+    def __len__(self) -> int:
+        return len(self.count)
+
+    def _freedoms(self, first: int) -> tuple[Array, Array]:
+        size, counts = len(self._hierarchy.order), self._hierarchy.counts[first:]
+        is_split = (counts > 1) & (counts < size)
+        return np.where(is_split, counts - 1, np.nan), np.where(is_split, size - counts, np.nan)
+
+    def _f_statistic(self, first: int) -> Array:
+        between, within = self._freedoms(first)
+        with np.errstate(all="ignore"):
+            return np.asarray((self._between[first:] / between) / (self._within[first:] / within))
+
+    def _f_critical(self, first: int) -> Array:
+        from scipy.special import fdtri
+
+        return np.asarray(fdtri(*self._freedoms(first), 0.95))
+
+    def _xie_beni(self, first: int) -> Array:
+        gaps = separation.least_squared_gaps(self._hierarchy, self._centres, first)
+        # Centres that are one but for rounding are not apart.
+        is_apart = gaps > (1e-15 * self._space.ranges.max()) ** 2
+        with np.errstate(over="ignore"):
+            return np.asarray(
+                self._within[first:]
+                / (len(self._hierarchy.order) * np.where(is_apart, gaps, np.nan))
+            )
+
+    def _silhouette(self, first: int) -> Array:
+        return separation.silhouettes(self._hierarchy, self._space.points, first)
+
+    @cached_property
+    def f_statistic(self) -> Array:
+        """Calinski and Harabasz's ratio. High is good; infinite if the classes have no spread."""
+        return self._f_statistic(0)
+
+    @cached_property
+    def f_critical(self) -> Array:
+        """F's 95% quantile. A heuristic only, since the classes were fitted to the same data."""
+        return self._f_critical(0)
+
+    @cached_property
+    def xie_beni(self) -> Array:
+        """W over n times the least squared distance of two centres. Low is good."""
+        return self._xie_beni(0)
+
+    @cached_property
+    def silhouette(self) -> Array:
+        """The mean of (b - a) / max(a, b), by Euclidean distance. High is good."""
+        return self._silhouette(0)
+
+    def _first_with(self, max_classes: int | None) -> int:
+        return (
+            0
+            if max_classes is None
+            else int(np.searchsorted(-self._hierarchy.counts, -max_classes))
+        )
+
+    def to_columns(self, max_classes: int | None = None) -> dict[str, Sequence[Any]]:
+        """The table by column; with `max_classes`, only its levels of at most so many classes."""
+        first = self._first_with(max_classes)
+        columns = {"level": self.level[first:], "count": self.count[first:]}
+        for name in [self._shown[0], "f_critical", *self._shown[1:]]:
+            is_known = name in vars(self) or not first
+            columns[name] = (
+                getattr(self, name)[first:] if is_known else getattr(self, f"_{name}")(first)
+            )
+        return {
+            name: column.tolist() for name, column in (columns | {"sse": self.sse[first:]}).items()
+        }
+
+    def to_cells(self, max_classes: int | None = None) -> list[list[str]]:
+        """A header and the rows of `to_columns` as text. Each level selects its own partition."""
+        columns, first = self.to_columns(max_classes), self._first_with(max_classes)
+        return [list(columns)] + [
+            [
+                self._hierarchy.level_text(index),
+                str(count),
+                *("-" if x != x else f"{x:.5g}" for x in scores),
+            ]
+            for index, (_, count, *scores) in enumerate(zip(*columns.values(), strict=True), first)
+        ]
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.to_columns())
+
+    def _printed(self) -> tuple[list[list[str]], str]:
+        hidden = max(len(self) - PRINTED_LEVELS, 0)
+        note = f"({hidden:,} finer levels are not shown)" if hidden else ""
+        return self.to_cells(int(self.count[hidden])), note
+
+    def __repr__(self) -> str:
+        cells, note = self._printed()
+        return f"{display.text_table(cells)}\n{note}".rstrip()
+
+    def _repr_html_(self) -> str:
+        return display.html_table(*self._printed())
+
+
+class _Criterion(NamedTuple):
+    from_partition: Callable[[Scores, int], Array]
+    best: str
+
+
+CRITERIA = {
+    "f_statistic": _Criterion(Scores._f_statistic, "highest"),
+    "xie_beni": _Criterion(Scores._xie_beni, "lowest"),
+    "silhouette": _Criterion(Scores._silhouette, "highest"),
+}
+
+
+def check_choice(by: Criterion, max_classes: int | None) -> None:
+    if not callable(by):
+        choose(CRITERIA, by, "score")
+    if max_classes is not None:
+        whole_number(max_classes, "max_classes", 2)
+
+
+def best_partition(
+    scores: Scores,
+    partition_at: Callable[[int], Partition],
+    samples: Any,
+    by: Criterion,
+    max_classes: int | None,
+) -> Partition:
+    check_choice(by, max_classes)
+    size, coarsest = len(scores._hierarchy.order), len(scores) - 2
+    most = (
+        scores._hierarchy.default_most_classes() if max_classes is None else min(max_classes, size)
+    )
+    first = scores._first_with(most)
+    if callable(by):
+        name, best = getattr(by, "__name__", "score").replace("<lambda>", "score"), "highest"
+        values = np.array([float(by(samples, partition_at(i))) for i in range(first, coarsest + 1)])
+    else:
+        name, best = by, CRITERIA[by].best
+        values = CRITERIA[by].from_partition(scores, first)[:-1]
+        # Single objects have no spread, which says nothing of them as classes.
+        values = np.where(scores.count[first:-1] < size, values, np.nan)
+    gains = values if best == "highest" else -values
+    if np.isnan(gains).all():
+        partition = partition_at(max(coarsest, 0))
+        partition.reason = (
+            f"the coarsest split, since no level of 2 to {most} classes has a {name}"
+            if coarsest >= 0
+            else "the only one, since all objects are alike"
+        )
+        return partition
+    index = int(np.flatnonzero(gains == np.nanmax(gains))[-1])
+    partition = partition_at(first + index)
+    partition.reason = f"the {best} {name}, {values[index]:.5g}, among 2 to {most} classes"
+    return partition

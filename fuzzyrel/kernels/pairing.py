@@ -1,0 +1,98 @@
+"""How two samples give a key: the less, the more alike. This is its NumPy form."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel.degrees import FLOAT64, Array, Operations
+from fuzzyrel.kernels.compiler import worth_compiling
+from fuzzyrel.tnorms import Formula
+
+_TERMS_AT_ONCE = 1 << 16
+
+
+def squared_gap(op: Operations, x: Any, y: Any) -> Any:
+    return (x - y) * (x - y)
+
+
+def absolute_gap(op: Operations, x: Any, y: Any) -> Any:
+    return abs(x - y)
+
+
+class Total(NamedTuple):
+    """A symmetric term of each column of two rows of `points`, joined by "add" or "maximum"."""
+
+    points: Array
+    term: Formula
+    join: str = "add"
+
+    def between(self, other: "Total") -> Array:
+        columns, join = np.ascontiguousarray(other.points.T), getattr(np, self.join)
+        out = np.empty((len(self.points), len(other.points)))
+        height = 1 + _TERMS_AT_ONCE // max(columns.size, 1)
+        for top in range(0, len(out), height):
+            terms = self.term(FLOAT64, self.points[top : top + height, :, None], columns)
+            join.reduce(terms, axis=1, out=out[top : top + height])
+        return out
+
+
+class Pairing(NamedTuple):
+    """Some samples. The key of two is their one total, or `finish` of their first and last."""
+
+    totals: tuple[Total, ...]
+    finish: Formula | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.totals[0].points)
+
+    @property
+    def is_distance(self) -> bool:
+        """Whether the key grows with each column's gap, so that boxes bound it."""
+        return self.finish is None and self.totals[0].term in (squared_gap, absolute_gap)
+
+    def take(self, rows: Array | slice) -> "Pairing":
+        totals = tuple(total._replace(points=total.points[rows]) for total in self.totals)
+        return Pairing(totals, self.finish)
+
+    def by_columns(self) -> "Pairing":
+        """Laid out so that NumPy compares others with these samples without a copy."""
+        totals = tuple(t._replace(points=np.asfortranarray(t.points)) for t in self.totals)
+        return Pairing(totals, self.finish)
+
+    def seconds(self, pairs: float) -> float:
+        """What NumPy takes for so many keys."""
+        return 1.2e-9 * pairs * sum(2 + total.points.shape[1] for total in self.totals)
+
+    def keys(self, others: "Pairing") -> Array:
+        """The key of each of these samples with each of the others, by NumPy."""
+        with np.errstate(all="ignore"):
+            totals = [a.between(b) for a, b in zip(self.totals, others.totals, strict=True)]
+            return self.finish(FLOAT64, totals[0], totals[-1]) if self.finish else totals[0]
+
+
+class Targets:
+    """Samples that others are compared with, by kernels if `pairs` of keys in all repay that."""
+
+    def __init__(self, samples: Pairing, pairs: float) -> None:
+        self.packed = None
+        if worth_compiling(samples.seconds(pairs)):
+            from fuzzyrel.kernels.pairs import Packed
+
+            self.packed = Packed(samples)
+        self.samples = samples if self.packed else samples.by_columns()
+
+    def keys(
+        self, rows: Pairing, columns: slice = slice(0, None), out: Array | None = None
+    ) -> Array:
+        """A matrix of keys. `columns` starts on a multiple of 32."""
+        start, stop, _ = columns.indices(self.samples.size)
+        if self.packed:
+            return self.packed.keys(
+                rows, start, np.empty((rows.size, stop - start)) if out is None else out
+            )
+        keys = rows.keys(self.samples.take(columns))
+        if out is None:
+            return keys
+        out[...] = keys
+        return out
