@@ -1,0 +1,16 @@
+"""Pictures of trees, relations, scores and classes. They need the `plot` extra.
+
+Each function takes `ax=None` and returns the Axes that it drew on. None changes a global setting.
+"""
+
+import importlib.util
+
+if importlib.util.find_spec("matplotlib") is None:
+    raise ImportError('plots need matplotlib; in the checkout, run: pip install ".[plot]"')
+
+from fuzzyrel.plot.classes import parallel_coordinates, scatter
+from fuzzyrel.plot.curves import elbow, scores
+from fuzzyrel.plot.networks import graph
+from fuzzyrel.plot.trees import dendrogram, heatmap
+
+__all__ = ["dendrogram", "elbow", "graph", "heatmap", "parallel_coordinates", "scatter", "scores"]

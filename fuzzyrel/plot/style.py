@@ -1,0 +1,92 @@
+"""What the pictures share: axes, colours, and labels that stay text in any script."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+
+from fuzzyrel.degrees import Array
+from fuzzyrel.relation.display import printable
+
+GREY, INK = "#8a8a8a", "#222222"
+LONGEST_LABEL = 24
+# Labels smaller than this, in points, are left out.
+LEAST_FONT = 5.0
+_PALETTE = matplotlib.colormaps["tab10"]([0, 1, 2, 3, 4, 5, 6, 8, 9])
+_LIKELY_FONTS = ("CJK", "Source Han", "YaHei", "PingFang", "Hei", "WenQuanYi", "Song", "Unicode")
+
+
+def axes(ax: Axes | None, size: tuple[float, float] = (7, 4.8)) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def colours(classes: Any) -> Array:
+    """The colour of each class number, the same in every picture."""
+    return np.asarray(_PALETTE[np.asarray(classes) % len(_PALETTE)])
+
+
+def short(label: Any) -> str:
+    text = printable(label)
+    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
+
+
+def as_text(labels: Iterable[str]) -> dict[str, Any]:
+    """Options under which some labels are drawn as they are, in fonts that have their letters."""
+    families = list(matplotlib.rcParams["font.family"])
+    missing = {ord(letter) for label in labels for letter in label if not letter.isascii()}
+    if missing:
+        missing -= _letters(font_manager.findfont(font_manager.FontProperties()))
+    installed = {f.name: f.fname for f in font_manager.fontManager.ttflist if f.style == "normal"}
+    for name in sorted(
+        installed, key=lambda name: (not any(x in name for x in _LIKELY_FONTS), name)
+    ):
+        if missing and "Last Resort" not in name and (found := missing & _letters(installed[name])):
+            families.append(name)
+            missing -= found
+    return {"parse_math": False, "usetex": False, "fontfamily": families}
+
+
+@functools.lru_cache(maxsize=8)
+def _letters(path: str) -> frozenset[int]:
+    try:
+        return frozenset(font_manager.get_font(path).get_charmap())
+    except (OSError, RuntimeError):  # Matplotlib's list of fonts outlives their files.
+        return frozenset()
+
+
+def name_ticks(axis: Axis, labels: Sequence[Any]) -> bool:
+    """Put labels at 0, 1, …, if there is room to read them all, and tell whether there was."""
+    is_x, box = axis is axis.axes.xaxis, axis.axes.bbox
+    room = 72 * (box.width if is_x else box.height) / axis.axes.figure.dpi / max(len(labels), 1)
+    if 0.9 * room < LEAST_FONT:
+        axis.set_ticks([])
+        return False
+    texts, size = [short(label) for label in labels], min(0.9 * room, 10)
+    widest = max((len(text) * (0.62 if text.isascii() else 1) for text in texts), default=0)
+    rotation = 90 if is_x and widest * size > room else 0
+    axis.set_ticks(range(len(texts)), texts, fontsize=size, rotation=rotation, **as_text(texts))
+    return True
+
+
+def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) -> None:
+    texts = [short(label) for label in labels]
+    options = (
+        {"xytext": (4, 4), "fontsize": 9 if len(texts) <= 20 else 7} | as_text(texts) | options
+    )
+    for text, point in zip(texts, points, strict=True):
+        ax.annotate(text, point, textcoords="offset points", **options)
+
+
+def spread(count: int, most: int) -> Array:
+    """At most so many positions, evenly spaced."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
