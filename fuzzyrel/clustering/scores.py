@@ -94,18 +94,18 @@ class Scores:
             else int(np.searchsorted(-self._hierarchy.counts, -max_classes))
         )
 
-    def to_columns(self, max_classes: int | None = None) -> dict[str, Sequence[Any]]:
-        """The table by column; with `max_classes`, only its levels of at most so many classes."""
+    def column(self, name: str, max_classes: int | None = None) -> Array:
+        """One array; with `max_classes`, only its levels of at most so many classes."""
         first = self._first_with(max_classes)
-        columns = {"level": self.level[first:], "count": self.count[first:]}
-        for name in [self._shown[0], "f_critical", *self._shown[1:]]:
-            is_known = name in vars(self) or not first
-            columns[name] = (
-                getattr(self, name)[first:] if is_known else getattr(self, f"_{name}")(first)
-            )
-        return {
-            name: column.tolist() for name, column in (columns | {"sse": self.sse[first:]}).items()
-        }
+        is_known = name in vars(self) or not first
+        return np.asarray(
+            getattr(self, name)[first:] if is_known else getattr(self, f"_{name}")(first)
+        )
+
+    def to_columns(self, max_classes: int | None = None) -> dict[str, Sequence[Any]]:
+        """The table by `column`."""
+        names = "level", "count", self._shown[0], "f_critical", *self._shown[1:], "sse"
+        return {name: self.column(name, max_classes).tolist() for name in names}
 
     def to_cells(self, max_classes: int | None = None) -> list[list[str]]:
         """A header and the rows of `to_columns` as text. Each level selects its own partition."""
