@@ -14,9 +14,6 @@ from fuzzyrel.kernels.threads import in_slices
 from fuzzyrel.kernels.vectors import evaluate
 from fuzzyrel.tnorms import Connective
 
-# In place of a margin: search on until everything is reached.
-_EXHAUSTIVE = -1.0
-
 
 @inlined
 def _raise(heap: Array, slots: Array, best: Array, item: Any, slot: Any) -> None:
@@ -40,28 +37,11 @@ def _remove_top(heap: Array, slots: Array, best: Array, size: int) -> None:
     _raise(heap, slots, best, heap[size], slot)
 
 
-@inlined
-def _is_beaten(best: float, degree: float, margin: float) -> bool:
-    return best > degree * 1.000001 + margin
-
-
-@inlined
-def _weakest_unbeaten(
-    indptr: Array, indices: Array, data: Array, best: Array, source: int, margin: float
-) -> int:
-    weakest = -1
-    for t in range(indptr[source], indptr[source + 1]):
-        is_open = indices[t] != source and not _is_beaten(best[indices[t]], data[t], margin)
-        if is_open and (weakest < 0 or data[t] < data[weakest]):
-            weakest = t
-    return weakest
-
-
 @functools.cache
 def _search_kernel(steps: str) -> Kernel:
     def search(
         indptr: Array, indices: Array, data: Array, constants: Array,
-        sources: Array, limit: int, margin: float,
+        sources: Array, limit: int,
         best: Array, heap: Array, slots: Array, counts: Array, columns: Array, degrees: Array,
     ) -> int:  # fmt: skip
         """Search from one source after another while a row is sure to fit; tell how many."""
@@ -69,8 +49,8 @@ def _search_kernel(steps: str) -> Kernel:
         for done in range(len(sources)):
             if end + len(best) > len(columns) or work > 4 * SLICE_WORK:
                 return done
-            source = item = sources[done]
-            start, size, reached, weakest = end, 0, 1.0, -1
+            item = sources[done]
+            start, size, reached = end, 0, 1.0
             while True:
                 for t in range(indptr[item], indptr[item + 1]):
                     onward, degree = indices[t], evaluate(steps, reached, data[t], constants)
@@ -84,22 +64,11 @@ def _search_kernel(steps: str) -> Kernel:
                     work += 1
                 if not size or end - start >= limit:
                     break
-                if margin != _EXHAUSTIVE:
-                    if weakest < 0 or _is_beaten(best[indices[weakest]], data[weakest], margin):
-                        weakest = _weakest_unbeaten(indptr, indices, data, best, source, margin)
-                    if weakest < 0 or best[heap[0]] <= data[weakest]:
-                        break
                 item, size = np.int64(heap[0]), size - 1
                 _remove_top(heap, slots, best, size)
                 reached, slots[item] = best[item], -1
-            met = end
-            if margin != _EXHAUSTIVE:
-                end = start + indptr[source + 1] - indptr[source]
             for t in range(start, end):
-                own = indptr[source] + t - start
-                degrees[t] = best[columns[t] if margin == _EXHAUSTIVE else indices[own]]
-            for t in range(start, met):
-                best[columns[t]] = 0
+                degrees[t], best[columns[t]] = best[columns[t]], 0
             counts[done] = end - start
         return len(sources)
 
@@ -111,7 +80,6 @@ def strongest_paths(
     sources: Array,
     tnorm: Connective,
     limit: int,
-    margin: float = _EXHAUSTIVE,
     on_piece: Callable[[int], None] = lambda size: None,
 ) -> list[Rows]:
     """Pieces of the closure's rows, with sizes for `indptr` and unsorted columns.
@@ -128,7 +96,7 @@ def strongest_paths(
         pieces, waiting = [], sources[start:stop].astype(np.int64)
         while len(waiting):
             counts = np.empty(len(waiting), np.int64)
-            done = search(*graph, waiting, limit, margin, *scratch, counts, columns, degrees)
+            done = search(*graph, waiting, limit, *scratch, counts, columns, degrees)
             size, waiting = counts[:done].sum(), waiting[done:]
             on_piece(int(size))
             found = columns[:size].copy(), degrees[:size].astype(a.data.dtype)
@@ -139,11 +107,67 @@ def strongest_paths(
     return [piece for part in pieces for piece in part]
 
 
-def detours(a: Rows, tnorm: Connective, margin: float) -> Array:
-    """For each entry, the closure's degree; or else a path's that is clearly above its own.
+@functools.cache
+def _detour_kernel(steps: str) -> Kernel:
+    def detour(
+        indptr: Array, indices: Array, data: Array, constants: Array, ends: Array, bars: Array,
+        best: Array, heap: Array, slots: Array, met: Array, out: Array,
+    ) -> None:  # fmt: skip
+        """The first axis of the graph and the scratch is the side: 0 searches forwards, 1 back."""
+        size, count, work = np.empty(2, np.int64), np.empty(2, np.int64), np.empty(2, np.int64)
+        for pair in range(len(bars)):
+            for side in range(2):
+                met[side, 0] = heap[side, 0] = item = ends[pair, side]
+                best[side, item], size[side], count[side], work[side] = 1, 1, 1, 0
+            bar, found = bars[pair], 0.0
+            while size[0] and size[1] and found <= bar:
+                x, y = heap[0, 0], heap[1, 0]
+                if evaluate(steps, best[0, x], best[1, y], constants) <= bar:
+                    break
+                # The side that costs less goes on, so that a hub is passed only if need be.
+                forwards = work[0] + indptr[0, x + 1] - indptr[0, x]
+                backwards = work[1] + indptr[1, y + 1] - indptr[1, y]
+                side, item = (0, x) if forwards <= backwards else (1, y)
+                work[side], size[side] = min(forwards, backwards), size[side] - 1
+                own = heap[side], slots[side], best[side]
+                _remove_top(*own, size[side])
+                slots[side, item] = -1
+                for t in range(indptr[side, item], indptr[side, item + 1]):
+                    onward = indices[side, t]
+                    degree = evaluate(steps, best[side, item], data[side, t], constants)
+                    if degree <= bar:
+                        continue
+                    rest = best[1 - side, onward]
+                    if rest > 0:
+                        found = max(found, evaluate(steps, degree, rest, constants))
+                    if degree > best[side, onward]:
+                        if best[side, onward] == 0:
+                            slots[side, onward], met[side, count[side]] = size[side], onward
+                            size[side], count[side] = size[side] + 1, count[side] + 1
+                        best[side, onward] = degree
+                        if slots[side, onward] >= 0:
+                            _raise(*own, onward, np.int64(slots[side, onward]))
+            out[pair] = found
+            for side in range(2):
+                for t in range(count[side]):
+                    best[side, met[side, t]] = 0
 
-    A search ends as soon as no path can beat a pair of its source that still stands.
+    return Kernel(detour)
+
+
+def detours(a: Rows, converse: Rows, ends: Array, bars: Array, tnorm: Connective) -> Array:
+    """For each row (x, y) of `ends`, the degree of a path that is above its bar, if one is.
+
+    Searching from both ends meets about the square root of the objects that one search would.
     """
-    n = len(a.indptr) - 1
-    pieces = strongest_paths(a, np.arange(n), tnorm, n + 1, margin)
-    return np.concatenate([piece.data for piece in pieces])
+    program, n, index = record(tnorm), len(a.indptr) - 1, a.indices.dtype
+    detour, out = _detour_kernel(repr(program.steps)), np.empty(len(bars))
+    indptr, indices, data = map(np.stack, zip(a, converse, strict=True))
+    graph = indptr, indices.astype(index, copy=False), data.astype(float), program.constants
+
+    def task(start: int, stop: int) -> None:
+        scratch = np.zeros((2, n)), *np.empty((3, 2, n), index)
+        detour(*graph, ends[start:stop], bars[start:stop], *scratch, out[start:stop])
+
+    in_slices(task, len(bars), 1 << 13)
+    return out

@@ -34,7 +34,8 @@ class BlockedStore(Store):
         self.algebra = algebra_of(grid)
 
     def __reduce__(self) -> tuple[Callable[..., Store], tuple[bytes, bool | None]]:
-        import cloudpickle  # Tasks hold local functions, which pickle alone refuses.
+        # Tasks hold local functions, which pickle alone refuses.
+        import cloudpickle  # type: ignore[import-untyped]
 
         return _unpickled, (cloudpickle.dumps(self.grid), self._symmetric)
 
@@ -75,8 +76,10 @@ class BlockedStore(Store):
         """
         name, count = grids.new_name("generated"), len(sizes)
         upper = {(i, j): function(i, j) for i in range(count) for j in range(i, count)}
-        tasks = {(name, j, i): (np.transpose, block.key) for (i, j), block in upper.items()}
-        tasks |= {(name, i, j): (np.asarray, block.key) for (i, j), block in upper.items()}
+        tasks: dict[Any, tuple[Any, ...]] = {}
+        for (i, j), block in upper.items():
+            tasks[name, j, i] = np.transpose, block.key
+            tasks[name, i, j] = np.asarray, block.key
         chunks = (tuple(sizes),) * 2
         return cls(grids.from_tasks(name, tasks, chunks, dtype, *upper.values()), symmetric=True)
 
@@ -188,12 +191,13 @@ class BlockedStore(Store):
         if not all(shape):
             return DenseStore(a.algebra.full(shape, 0))
         given = [each.grid for each in (a, b) if isinstance(each, cls)]
-        side = grids.working_side(a.algebra.dtype.itemsize, *given)
+        # A long middle axis spreads the cost of coding and decoding a block of the result.
+        side, longer = (grids.working_side(given[0].itemsize, *given, stretch=k) for k in (1, 2))
         (height, left), (right, width) = (
             each.grid.chunksize if isinstance(each, cls) else (side, side) for each in (a, b)
         )
         height, width = map(grids.working_step, (height, width), (side, side), shape)
-        depth = grids.working_step(min(left, right), side)
+        depth = grids.working_step(min(left, right), longer, a.shape[1], least=1)
         operands = to_dask(a, (height, depth)), to_dask(b, (depth, width))
         return cls(blocked_paths.product(*operands, connective))
 

@@ -30,7 +30,7 @@ Tasks: TypeAlias = Mapping[Any, tuple[Any, ...]]
 # The kernels gain little from blocks with a longer side.
 FAST_SIDE = 2500
 # A worker's thread needs room for this many blocks: a task's own, and those on their way.
-BLOCKS_PER_THREAD = 32
+BLOCKS_PER_THREAD = 24
 
 
 def new_name(job: str) -> str:
@@ -110,12 +110,18 @@ def _filled_part(rows: slice, columns: slice, store: Store) -> Array:
     return store.restrict(rows, columns).dense()
 
 
-def working_side(itemsize: int, *grids: Grid) -> int:
-    """The longest side for blocks that kernels work on: fast, but within the workers' memory."""
+def working_side(itemsize: int, *grids: Grid, stretch: int = 1) -> int:
+    """The longest side for blocks that kernels work on: fast, but within the workers' memory.
+
+    Where there is room, `stretch` lets one side of a block be so many times the other.
+    """
+    given = max((math.prod(grid.chunksize) for grid in grids), default=1)
     preferred = dask.utils.parse_bytes(dask.config.get("array.chunk-size")) // itemsize
-    given = (math.prod(grid.chunksize) for grid in grids)
-    area = max([min(preferred, FAST_SIDE**2), *given])
-    return max(1, math.isqrt(int(min(area, _bytes_per_thread() / BLOCKS_PER_THREAD / itemsize))))
+    area = max(
+        1, int(min(max(given, preferred), _bytes_per_thread() / BLOCKS_PER_THREAD / itemsize))
+    )
+    side = math.isqrt(min(area, max(given, FAST_SIDE**2)))
+    return min(stretch * side, area // side)
 
 
 def _bytes_per_thread() -> float:
@@ -127,15 +133,14 @@ def _bytes_per_thread() -> float:
     return min(shares, default=math.inf)
 
 
-def working_step(step: int, side: int, length: int | None = None) -> int:
-    """A multiple or an equal part of `step`, up to `side`, so that blocks join or split cleanly.
+def working_step(step: int, side: int, length: int, least: int = 2) -> int:
+    """Cut `length` evenly into steps of up to `side`, unless its `step` is near that already.
 
-    Joining stops at half of `length`, if that is given, to leave work for several workers.
+    What was cut stays in `least` parts, which leaves work for several workers.
     """
-    if step > side:
-        return math.ceil(step / math.ceil(step / side))
-    most = side if length is None else min(side, math.ceil(length / 2))
-    return step * max(1, most // step)
+    if 0.75 * side <= step <= side:
+        return step
+    return math.ceil(length / max(math.ceil(length / side), least if step < length else 1))
 
 
 def squared(grid: Grid) -> Grid:

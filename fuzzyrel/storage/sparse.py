@@ -166,9 +166,9 @@ class SparseStore(Store):
             whole = self if is_spanned else DenseStore(self.dense())
             degrees = whole.closure(connective).take(*self.entries()[:2])
         else:
-            from fuzzyrel.kernels.searches import detours
-
-            degrees = detours(sparse_products.rows_of(self.matrix), connective, noise.absolute)
+            degrees = sparse_products.best_detours(
+                self.matrix, self.is_symmetric(), connective, noise
+            )
         return self._with_degrees(self.matrix, degrees)
 
     def product_bands(self, other: Store) -> Iterator[slice]:

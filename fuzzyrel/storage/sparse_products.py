@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from fuzzyrel.degrees import FLOAT32, Array, algebra_of
+from fuzzyrel.degrees import FLOAT32, FLOAT64, Array, Noise, algebra_of
 from fuzzyrel.kernels.compiler import worth_compiling
 from fuzzyrel.kernels.program import can_record
 from fuzzyrel.storage.memory import UNCHECKED_BYTES, available_bytes, require_memory
@@ -147,3 +147,23 @@ def closure_rows(a: Any, sources: Array, tnorm: Connective) -> Any:
     result.sort_indices()
     result.eliminate_zeros()
     return result
+
+
+def best_detours(a: Any, symmetric: bool, tnorm: Connective, noise: Noise) -> Array:
+    """For each entry, its own degree, or that of a path which beats it beyond `noise`."""
+    from fuzzyrel.kernels.searches import detours
+
+    converse, pairs, best = a if symmetric else a.T.tocsr(), a.tocoo(), a.data.astype(float)
+    bars = noise.ceiling(FLOAT64, best)
+    # Under min, the way through one well-connected object beats most of what can be beaten.
+    hub = np.minimum(a.sum(axis=0), a.sum(axis=1)).argmax(keepdims=True)
+    to_hub, from_hub = (closure_rows(each, hub, tnorm).toarray()[0] for each in (converse, a))
+    best = np.maximum(best, tnorm.on(algebra_of(a.data), to_hub[pairs.row], from_hub[pairs.col]))
+    standing = np.flatnonzero((best <= bars) & (not symmetric or pairs.row < pairs.col))
+    ends = np.column_stack([pairs.row[standing], pairs.col[standing]])
+    found = detours(rows_of(a), rows_of(converse), ends, bars[standing], tnorm)
+    best[standing] = np.maximum(best[standing], found)
+    if symmetric:
+        mirrors = sparse.csr_array((best, a.indices, a.indptr), a.shape).T.tocsr()
+        best = np.maximum(best, mirrors.data)
+    return algebra_of(a.data).convert(best)

@@ -133,7 +133,7 @@ class Store(ABC):
         return self.closure(connective).restrict(sources, slice(None))
 
     def closure_at_pairs(self, connective: Connective, noise: Noise) -> "Store":
-        """Where it is positive: the closure, or any degree that beats it there beyond `noise`."""
+        """At its own pairs, degrees that beat it beyond `noise` just where the closure's do."""
         return self.closure(connective)
 
     def is_closed_and_symmetric(self) -> bool:

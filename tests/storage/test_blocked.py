@@ -27,6 +27,7 @@ def test_operations_stay_lazy_and_blocked():
         others = [sample(storage)[0] for storage in ("dense", "sparse", "tree")]
         results = [R.T, ~R, R**3, R.cut(0.5), R.map(np.sqrt), R.round(1), R.closure("product")]
         results += [R.reflexive_closure(), R.astype(np.float32) | R, R.restrict(range(30))]
+        results += [R.symmetric_closure(), fuzzyrel.reachable(R, [0])]
         results += [fuzzyrel.left_trace(R), fuzzyrel.backbone(R), fuzzyrel.strict_part(R)]
         results += [each for S in others for each in (R @ S, S @ R, S | R, R & S)]
         for result in results:

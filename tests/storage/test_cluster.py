@@ -59,7 +59,7 @@ def test_a_persisted_relation_is_read_from_the_workers(client):
 
 
 def test_a_bad_degree_comes_back_as_a_value_error(client):
-    R = FuzzyRelation(da.eye(4, chunks=2)[::-1] * 3, list("abcd"))
+    R = FuzzyRelation(da.from_array(3 * np.eye(4, k=-3), 2), list("abcd"))
     with pytest.raises(ValueError, match=r"degree at \(d, a\) is 3"):
         R["d", "b"]
 

@@ -262,6 +262,23 @@ def test_backbone(storage, tnorm, symmetric):
     assert_degrees(fuzzyrel.backbone(R, tnorm), expected)
 
 
+@pytest.mark.parametrize("tnorm", ["min", "product", "hamacher", "lukasiewicz"])
+@pytest.mark.parametrize("kind", ["uniform", "two_digit"])
+@pytest.mark.parametrize(("dtype", "symmetric"), [("f8", False), ("f4", False), ("f8", True)])
+def test_backbone_of_a_network_that_is_searched(
+    tnorm, kind, dtype, symmetric, on_kernels, monkeypatch
+):
+    monkeypatch.setattr("fuzzyrel.storage.sparse.DENSE_FILL", 10)
+    r = definitions.matrix(kind, (SEARCHED, SEARCHED)) ** 0.5
+    r *= definitions.matrix("uniform", r.shape, seed=1) < 5 / SEARCHED
+    r = np.maximum(r, r.T) if symmetric else r
+    kept = (definitions.closure(r, tnorm) <= r + 1e-13) & (r > 0) & ~np.eye(SEARCHED, dtype=bool)
+    assert 0 < kept.sum() < 0.9 * np.count_nonzero(r)
+    assert_degrees(
+        fuzzyrel.backbone(held("sparse", r.astype(dtype)), tnorm).cut(0, strict=True), kept
+    )
+
+
 def _sides(name, r, tnorm):
     """Both sides of a property at every choice of objects."""
     if name in ("semitransitive", "ferrers"):
@@ -282,8 +299,18 @@ def _checked_degrees(name):
 
 
 OF_TRIPLES = ["transitive", "negatively_transitive", "euclidean", "semitransitive", "ferrers"]
-OF_PAIRS = """reflexive irreflexive coreflexive symmetric asymmetric antisymmetric complete
-    strongly_complete left_total right_total""".split()
+OF_PAIRS = [
+    "reflexive",
+    "irreflexive",
+    "coreflexive",
+    "symmetric",
+    "asymmetric",
+    "antisymmetric",
+    "complete",
+    "strongly_complete",
+    "left_total",
+    "right_total",
+]
 
 
 @pytest.mark.parametrize("name", OF_PAIRS + OF_TRIPLES)

@@ -117,7 +117,7 @@ def test_a_tree_of_small_components_mixes_with_sparse_relations(groups, network)
 @pytest.fixture
 def little_memory(monkeypatch):
     """Make the refusals the same on a machine of any size."""
-    monkeypatch.setattr(memory, "_field", lambda path, name: 2**19 if "Avail" in name else np.inf)
+    monkeypatch.setattr(memory, "_field", lambda path, name: 2**17 if "Avail" in name else np.inf)
 
 
 @pytest.mark.parametrize(
