@@ -58,6 +58,8 @@ def node_of(value: Any) -> Node:
     """The term of a number, a SymPy expression or a `Term`."""
     if isinstance(value, Term):
         return value.node
+    if isinstance(value, Condition):  # Like a bool, it counts as 1 or 0.
+        return terms.where(value.node, terms.ONE, terms.ZERO)
     if isinstance(value, sympy.Basic):
         if not isinstance(value, sympy.Expr):
             raise ValueError("it must be a real number")
@@ -69,7 +71,7 @@ def node_of(value: Any) -> Node:
 
 def _operator(build: Callable[..., Node], result: str = "term", *, flip: bool = False) -> Any:
     def method(self: "Term", other: Any) -> Any:
-        if not isinstance(other, Term | sympy.Basic | Real | Decimal | np.bool_):
+        if not isinstance(other, Term | Condition | sympy.Basic | Real | Decimal | np.bool_):
             return NotImplemented
         node = build(node_of(other), self.node) if flip else build(self.node, node_of(other))
         return Term(node) if result == "term" else Condition(node)
@@ -109,6 +111,12 @@ class Term:
     def sqrt(self) -> "Term":
         return self**0.5
 
+    def clip(self, low: Any, high: Any, out: None = None) -> Any:
+        return _clip(self, low, high)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        return _without_bools(ufunc, method, inputs, options)
+
     def __bool__(self) -> bool:
         return bool(self != 0)
 
@@ -131,7 +139,7 @@ class Term:
         return str(self.to_sympy())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SYMBOLIC.number, (self.to_sympy(),)
+        return Term, (expanded(self.node, {}),)
 
 
 class Condition:
@@ -148,6 +156,7 @@ class Condition:
     (a <= b, True)
     """
 
+    is_term = True
     __array_ufunc__ = None
     __hash__ = None  # type: ignore[assignment]
 
@@ -233,7 +242,7 @@ class Condition:
         return f"${sympy.latex(self.to_sympy())}$"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Condition.of, (self.to_sympy(),)
+        return Condition, (expanded(self.node, {}),)
 
 
 def _lifted(build: Callable[..., Node], count: int, result: type = Term) -> Any:
@@ -372,16 +381,20 @@ class TermArray(np.ndarray[Any, Any]):
     """Terms as a user's function gets them: NumPy's selections work without asking for a bool."""
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
-        plain = [np.asarray(each) if isinstance(each, TermArray) else each for each in inputs]
-        if ufunc in _COMPARISONS:
-            options["dtype"] = object
-        result = getattr(_SELECTIONS.get(ufunc.__name__, ufunc), method)(*plain, **options)
+        result = _without_bools(ufunc, method, inputs, options)
         return result.view(TermArray) if isinstance(result, np.ndarray) else result
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function is np.where and len(arguments) == 3:
             return SYMBOLIC.where(*arguments)
         return super().__array_function__(function, types, arguments, options)
+
+
+def _without_bools(ufunc: Any, method: str, inputs: Any, options: dict[str, Any]) -> Any:
+    plain = [np.asarray(each) if isinstance(each, Term | TermArray) else each for each in inputs]
+    if ufunc in _COMPARISONS:
+        options["dtype"] = object
+    return getattr(_SELECTIONS.get(ufunc.__name__, ufunc), method)(*plain, **options)
 
 
 _COMPARISONS = {np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal}

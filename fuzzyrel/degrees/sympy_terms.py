@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from fuzzyrel.degrees import terms
 from fuzzyrel.degrees.terms import Node
@@ -104,7 +105,10 @@ def _write(node: Node, arguments: list[Any]) -> Any:
             return (sympy.Min if node.kind == "min" else sympy.Max)(*arguments, evaluate=False)
         case "where":
             condition, x, y = arguments
-            return sympy.Piecewise((x, condition), (y, True), evaluate=False)
+            # Their constructors would multiply out each Piecewise inside the condition.
+            pairs = (x, condition), (y, sympy.true)
+            cases = (sympy.Basic.__new__(ExprCondPair, *pair) for pair in pairs)
+            return sympy.Basic.__new__(sympy.Piecewise, *cases)
         case "at_most":
             return sympy.LessThan(*arguments, evaluate=False)
         case "and":

@@ -49,6 +49,9 @@ class Node:
     high: Bound
     serial: int
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.kind, self.arguments, self.value, self.low, self.high)
+
 
 _nodes: "weakref.WeakValueDictionary[Any, Node]" = weakref.WeakValueDictionary()
 _serials = itertools.count()
@@ -282,6 +285,10 @@ def fold(root: Node, visit: Callable[[Node, list[T]], T], done: dict[Node, T]) -
 def absolute(x: Node) -> Node:
     opposite = linear((-1, x))
     return maximum(x, opposite, ZERO)
+
+
+def _restored(kind: str, arguments: tuple[Node, ...], *rest: Any) -> Node:
+    return rebuilt(make(kind, arguments, *rest), list(arguments))
 
 
 def rebuilt(node: Node, arguments: list[Node]) -> Node:

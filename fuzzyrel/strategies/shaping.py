@@ -100,9 +100,11 @@ def _paired(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
     if "symmetric" in wanted:
         a = np.where(ahead, a, a.T)
     if wanted & {"complete", "strongly_complete", "trichotomous"}:
-        a = np.where(ahead & (tnorm.conorm(a, a.T) < 1), one, a)
+        for raised in (np.maximum(a, 1 - a.T), one):  # The first is enough for some t-norms.
+            a = np.where(ahead & (tnorm.conorm(a, a.T) < 1), raised, a)
     if wanted & {"antisymmetric", "asymmetric", "acyclic", "trichotomous"}:
-        a = np.where(ahead.T & (tnorm(a, a.T) > 0), zero, a)
+        for lowered in (np.minimum(a, 1 - a.T), zero):
+            a = np.where(ahead.T & (tnorm(a, a.T) > 0), lowered, a)
     if "asymmetric" in wanted:
         a = np.where(diagonal & (tnorm(a, a) > 0), zero, a)
     if "strongly_complete" in wanted:

@@ -30,6 +30,9 @@ TRUE = [
     lambda R, *, alpha, k=2: R.cut(alpha, strict=True) ** k <= R.cut(alpha) ** k,
     lambda R, /: R.map(lambda r: np.clip(r * r, 0, 1)) <= R,
     lambda R: R.reflexive_closure()[0, 0] == 1.0,
+    lambda R, alpha: np.minimum(R[0, 0], alpha) <= np.clip(2 * alpha, 0, 1),
+    lambda R, alpha: R.map(lambda r: r >= alpha) == R.cut(alpha),
+    lambda R, alpha: R.map(lambda r: r * (r >= alpha)) == R & R.cut(alpha),
     lambda R: strict_part(R).check("asymmetric"),
     lambda A, X: solve(A, A @ X).solvable,
     lambda R: laws.any_of([R[0, 0] <= 0.5, R[0, 0] > Fraction(1, 3)]),
@@ -170,6 +173,8 @@ def test_a_tnorm_of_ones_own():
     mine = TNorm(lambda x, y: x * y, "mine")
     assert laws.prove(lambda R: R.intersection(R) <= R, 2, tnorm=mine).status == "proved"
     assert "tnorm=mine" in str(laws.prove(lambda R: R.intersection(R) == R, 2, tnorm=mine))
+    bounded = TNorm(lambda x, y: np.maximum(0, x + y - 1))
+    assert laws.prove(laws.CATALOGUE[0], 2, tnorm=bounded).status == "proved"
     with pytest.raises(TypeError, match=r"np\.maximum"):
         laws.prove(lambda R: R @ R <= R, tnorm=TNorm(lambda x, y: max(0, x + y - 1)))
 
