@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,17 @@ _TARGET = re.compile(
 )
 
 
+class RelationFile(NamedTuple):
+    """A relation, and an account of the rest of its file, as a `Table` gives one."""
+
+    relation: FuzzyRelation
+    sheet: str | None
+    other_sheets: Sequence[str]
+    encoding: str | None
+    unused_columns: Sequence[str]
+    skipped_lines: Sequence[str]
+
+
 def read_relation(
     path: str | os.PathLike[str],
     *,
@@ -54,18 +66,37 @@ def read_relation(
     >>> float(R["12054", "12007"])
     0.25
     """
+    return read_relation_file(path, sheet, encoding, symmetric, weights, header, decimal).relation
+
+
+def read_relation_file(
+    path: str | os.PathLike[str],
+    sheet: str | int | None,
+    encoding: str | None,
+    symmetric: bool,
+    weights: str | None,
+    header: bool | None,
+    decimal: str | None,
+) -> RelationFile:
+    """`read_relation`, for a report that must also say what was left unread."""
     with open_grid(path, sheet, encoding) as grid:
         grid = trim(grid)
         label = int if grid.cells[0, 0].endswith(INTEGER_MARK) else str
-        if ends := _named_ends(grid.cells[0]):
+        if ends := named_ends(grid.cells[0]):
             grid = grid.take(columns=ends + [j for j in range(grid.width) if j not in ends])
             header = header is not False
+        remarks: list[str] = []
         if ends or _lists_pairs(grid):
-            return _relate(_pairs(grid, label, header, decimal, weights), symmetric, weights)
-        return _matrix(grid, label, header, decimal, symmetric, weights)
+            grid, remarks = _without_remarks(grid)
+            relation = _relate(_pairs(grid, label, header, decimal, weights), symmetric, weights)
+        else:
+            relation = _matrix(grid, label, header, decimal, symmetric, weights)
+    return RelationFile(
+        relation, grid.sheet, grid.other_sheets, grid.encoding, remarks, grid.skipped
+    )
 
 
-def _named_ends(first: Cells) -> list[int]:
+def named_ends(first: Cells | Sequence[str]) -> list[int]:
     """The columns headed "source" and "target", or the like, unless these are a matrix's labels."""
     found = [
         [j for j, cell in enumerate(first) if end.fullmatch(cell)] for end in (_SOURCE, _TARGET)
@@ -97,12 +128,19 @@ def _lists_pairs(grid: Grid) -> bool:
     )
 
 
+def _without_remarks(grid: Grid) -> tuple[Grid, list[str]]:
+    """A list of pairs without its columns of text beside the degrees, and the names of those."""
+    extra = range(2, grid.width)
+    numeric = [j for j in extra if any(map(is_number, filled(grid.cells[1:, j])))]
+    if len(numeric) != 1:
+        return grid, []
+    remarks = [grid.cells[0, j] or f"column {grid.columns[j]}" for j in extra if j not in numeric]
+    return grid.take(columns=[0, 1, *numeric]), remarks
+
+
 def _pairs(
     grid: Grid, label: type, header: bool | None, decimal: str | None, weights: str | None
 ) -> Iterable[tuple[Hashable, Hashable, float]]:
-    numeric = [j for j in range(2, grid.width) if any(map(is_number, filled(grid.cells[1:, j])))]
-    if grid.width > 3 and len(numeric) == 1:  # the others are remarks
-        grid = grid.take(columns=[0, 1, *numeric])
     if grid.width > 3:
         raise ValueError(
             f"a list of pairs has the columns source, target and degree, and this has {grid.width}"

@@ -38,7 +38,7 @@ def write_table(path: str | os.PathLike[str], result: FuzzyRelation | Table | Co
     ...     Path(folder, "R.csv").read_text("utf-8-sig").split()
     [',a,b', 'a,1,0.8', 'b,0,1']
     """
-    write = {".csv": _write_csv, ".xlsx": _write_xlsx}.get(Path(path).suffix.lower())
+    write = WRITERS.get(Path(path).suffix.lower())
     if write is None:
         raise ValueError(f"cannot write {path}: the name must end in .csv or .xlsx")
     with atomic_write(path) as draft:
@@ -123,3 +123,6 @@ def _write_xlsx(path: Path, rows: Iterable[Row]) -> None:
                         f"row {i + 1}, column {j + 1} does not fit an xlsx sheet (1,048,576 rows, "
                         "16,384 columns, 32,767 characters in a cell); write .csv instead"
                     )
+
+
+WRITERS = {".csv": _write_csv, ".xlsx": _write_xlsx}

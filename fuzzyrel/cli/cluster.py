@@ -1,0 +1,107 @@
+"""`fuzzyrel cluster`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import fuzzyrel
+from fuzzyrel.cli import levels, trees
+from fuzzyrel.cli.classes import class_data, class_lines
+from fuzzyrel.cli.sources import given
+from fuzzyrel.cli.text import counted, wrapped
+from fuzzyrel.clustering.partition import Partition
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OF_TABLES = {"transpose", "id", "columns"}
+# How each kind of input is clustered, and the options that not every kind takes.
+INPUTS = {
+    "samples": (
+        trees.of_samples,
+        {"standardize", "similarity", "c", "decimals", "by", *_OF_TABLES},
+    ),
+    "relation": (trees.of_relation, {"decimals", "symmetric", "weights"}),
+    "distances": (trees.of_distances, _OF_TABLES),
+}
+# Among so many objects or more, a class with this share of them leaves only outliers.
+ENOUGH_OBJECTS, BULK = 15, 0.9
+
+
+def cluster_report(options: Namespace) -> "ClusterReport":
+    kind = options.input or "samples"
+    build, own = INPUTS[kind]
+    for other, (_, theirs) in INPUTS.items():
+        for name in given(options, *sorted(theirs - own)):
+            raise ValueError(
+                f"--{name} has no meaning for --input {kind}; it is for --input {other}"
+            )
+    return ClusterReport(build(options), options)
+
+
+class ClusterReport:
+    def __init__(self, found: trees.Clustering, options: Namespace) -> None:
+        self._found, self._options, self._chosen = found, options, found.best
+        if cut := given(options, "level", "classes"):
+            self._chosen = found.tree.cut(**cut)
+            self._chosen.reason = "as asked with " + " ".join(f"--{o} {x}" for o, x in cut.items())
+
+    def paragraphs(self) -> Iterator[str]:
+        found, chosen = self._found, self._chosen
+        method = ", ".join(
+            f"{name} {value:.6g}" if name == "c" else f"{name} {value}"
+            for name, value in found.method.items()
+            if value is not None and name != "by"
+        )
+        yield f"{found.account.text}\nMethod: {method}"
+        yield from map(str, found.steps)
+        yield levels.table(found, chosen, self._options.all_levels or self._options.steps)
+        choices = {"Chosen": chosen} | ({} if chosen is found.best else {"Best": found.best})
+        yield "\n".join(
+            wrapped(f"{head}: {counted(len(p), 'class')} at level {p.level_text}, {p.reason}")
+            for head, p in choices.items()
+        )
+        yield class_lines(chosen)
+        yield from map(wrapped, self._notes())
+
+    def _notes(self) -> Iterator[str]:
+        method, sizes = self._found.method, self._found.best.sizes
+        is_peeled = sum(sizes) >= ENOUGH_OBJECTS and BULK <= max(sizes) / sum(sizes) < 1
+        if method["linkage"] == "single" and is_peeled:
+            suits_ward = method.get("similarity") == "euclidean" and "decimals" not in method
+            yield (
+                f"Single linkage only peels off outliers here: at the best level, one class holds "
+                f"{max(sizes):,} of the {sum(sizes):,} objects. "
+                f"Try --linkage {'ward' if suits_ward else 'average'}."
+            )
+
+    def data(self) -> dict[str, Any]:
+        found = self._found
+        steps = {"steps": [step._asdict() for step in found.steps]} if found.steps else {}
+        return {
+            "input": found.account.data,
+            "method": found.method | {"max_classes": found.max_classes},
+            "levels": levels.data(found, self._options.all_levels),
+            "best": _cut_data(found.best),
+            "partition": class_data(self._chosen) | _cut_data(self._chosen),
+            "notes": list(self._notes()),
+        } | steps
+
+    def result(self) -> Partition:
+        return self._chosen
+
+    def draw(self, figure: "Figure") -> None:
+        found = self._found
+        figure.set_size_inches(11, 8 if found.scores else 6)
+        panels = figure.subplot_mosaic("t;t;s" if found.scores else "t")
+        fuzzyrel.plot.dendrogram(found.tree, cut=self._chosen, ax=panels["t"])
+        if found.scores:
+            most = max(found.max_classes, len(found.best))
+            best = self._chosen if len(self._chosen) <= most else None
+            fuzzyrel.plot.scores(
+                found.scores, by=found.method["by"], best=best, max_classes=most, ax=panels["s"]
+            )
+
+
+def _cut_data(partition: Partition) -> dict[str, Any]:
+    return {"level": partition.level, "count": len(partition), "reason": partition.reason}

@@ -1,0 +1,45 @@
+"""One run of the command, from its arguments to its exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from fuzzyrel.cli import outputs
+from fuzzyrel.cli.arguments import parser
+from fuzzyrel.cli.messages import explain
+from fuzzyrel.cli.progress import progress_bar
+from fuzzyrel.cli.report import as_json, as_text
+from fuzzyrel.kernels.compiler import one_shot
+
+# The last two are what a shell reports for SIGINT and SIGPIPE.
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command with `argv`, or with the process's arguments, and give its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        print(_run(argv), flush=True)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    except (ValueError, OSError, MemoryError, ImportError) as error:
+        print(f"fuzzyrel: {explain(error)}", file=sys.stderr)
+        return BAD_INPUT
+    return 0
+
+
+def _run(argv: Sequence[str] | None) -> str:
+    options = parser().parse_args(argv)
+    outputs.check(options)
+    with one_shot(), progress_bar(options.command):
+        report = options.report(options)
+        printed = as_json(report) if options.json else as_text(report)
+        # Files come last, so that no earlier error leaves one behind.
+        outputs.write(report, options)
+    return printed

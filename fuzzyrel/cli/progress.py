@@ -1,0 +1,51 @@
+"""A progress bar for long work on a terminal."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from fuzzyrel.kernels.threads import progress
+
+DELAY_SECONDS, REFRESH_SECONDS = 1.0, 0.1
+
+
+class _Bar(threading.Thread):
+    """Shows the share done of the running step, and pulses while that is not known."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(daemon=True)
+        self.title, self.share, self.finished = title, 0.0, threading.Event()
+
+    def update(self, share: float) -> None:
+        self.share = share
+
+    def run(self) -> None:
+        if self.finished.wait(DELAY_SECONDS):
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+        columns, console = (self.title, BarColumn(), TimeElapsedColumn()), Console(stderr=True)
+        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+            bar.add_task(self.title, total=None)
+            (task,) = bar.tasks
+            while not self.finished.wait(REFRESH_SECONDS):
+                task.completed, task.total = self.share, 1 if 0 < self.share < 1 else None
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[None]:
+    """Show a bar on standard error if that is a terminal and the block takes long."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    bar = _Bar(title)
+    token = progress.set(bar.update)
+    bar.start()
+    try:
+        yield
+    finally:
+        bar.finished.set()
+        bar.join()
+        progress.reset(token)

@@ -1,0 +1,91 @@
+"""The input file, with an account of what was read from it and what was not."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from fuzzyrel.cli.text import counted, listing
+from fuzzyrel.clustering.table import Table
+from fuzzyrel.files import read_table
+from fuzzyrel.files.relations import RelationFile, read_relation_file
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.display import printable
+
+MOST_COLUMN_LINES = 3
+
+
+class Account(NamedTuple):
+    text: str
+    data: dict[str, Any]
+
+
+def given(options: Namespace, *names: str) -> dict[str, Any]:
+    """Those of some options that were given, so that the library's defaults fill in the rest."""
+    return {name: vars(options)[name] for name in names if vars(options)[name] is not None}
+
+
+def load_table(options: Namespace) -> tuple[Table, Account]:
+    reading = given(options, "sheet", "encoding", "transpose", "id", "columns", "header", "decimal")
+    table = read_table(options.file, **reading)
+    axis = "Rows" if options.transpose else "Columns"
+    details = [
+        listing("Named by", table.id_columns) if table.id_columns else "Named by: position, from 1",
+        listing(f"{axis} used", table.columns, MOST_COLUMN_LINES)
+        if table.has_header
+        else listing(f"{axis} used (no header)", [name.split()[-1] for name in table.columns], 1),
+    ]
+    size = f"{counted(len(table), 'object')}, {counted(len(table.columns), 'indicator')}"
+    facts = {"objects": len(table), "id_columns": table.id_columns, "columns": table.columns}
+    names = [*table.labels, *table.columns]
+    return table, _account(options, table, names, size, details, facts)
+
+
+def load_relation(options: Namespace) -> tuple[FuzzyRelation, Account]:
+    read = read_relation_file(
+        options.file,
+        options.sheet,
+        options.encoding,
+        bool(options.symmetric),
+        options.weights,
+        options.header,
+        options.decimal,
+    )
+    relation = read.relation
+    rows, columns = map(_from_one, (relation.rows, relation.columns))
+    if (rows, columns) != (relation.rows, relation.columns):
+        relation = FuzzyRelation(relation, rows=rows, columns=columns)
+    size = (
+        f"a relation on {counted(len(rows), 'object')}"
+        if rows == columns
+        else f"a relation of {counted(len(rows), 'row')} and {counted(len(columns), 'column')}"
+    )
+    size += ", each pair both ways" * bool(options.symmetric)
+    size += f", weights scaled by {options.weights}" * bool(options.weights)
+    return relation, _account(options, read, rows + columns, size, [], {"shape": relation.shape})
+
+
+def _from_one(labels: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Objects without names are numbered as in a spreadsheet, and not as in Python."""
+    is_bare = labels == tuple(range(len(labels)))
+    return tuple(str(label + 1) for label in labels) if is_bare else labels
+
+
+def _account(
+    options: Namespace,
+    read: Table | RelationFile,
+    names: Sequence[Any],
+    size: str,
+    details: list[str],
+    facts: dict[str, Any],
+) -> Account:
+    sheet = f", sheet {read.sheet}" if read.sheet else ""
+    # Where names could come out garbled, the encoding is the first thing to doubt.
+    is_plain = read.encoding is None or all(str(name).isascii() for name in names)
+    encoding = "" if is_plain else f" as {read.encoding}"
+    lines = [printable(f"Read {options.file}{sheet}{encoding}: {size}"), *details]
+    left_out = {"Not used": read.unused_columns, "Other sheets (--sheet)": read.other_sheets}
+    lines += [listing(head, names) for head, names in left_out.items() if names]
+    lines += [f"Skipped line: {printable(line)}" for line in read.skipped_lines]
+    fields = "sheet", "other_sheets", "encoding", "unused_columns", "skipped_lines"
+    data = {"file": str(options.file), **facts, **{name: getattr(read, name) for name in fields}}
+    return Account("\n".join(lines), data)

@@ -1,0 +1,35 @@
+"""Lines that fit a screen."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from fuzzyrel.relation.display import printable, width
+
+WIDTH, INDENT = 100, "    "
+_ROOM_FOR_THE_REST = len(" and 1,000,000 more")
+
+
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{plural * (count != 1)}"
+
+
+def wrapped(sentences: str) -> str:
+    return textwrap.fill(sentences, WIDTH, break_on_hyphens=False)
+
+
+def listing(head: str, names: Sequence[Any], most_lines: int | None = None) -> str:
+    """Names after a head, none of them split, and a count of those that do not fit."""
+    lines = [f"{head}:"]
+    for index, name in enumerate(names):
+        rest = len(names) - index
+        item, is_last_line = f" {printable(name)}{',' * (rest > 1)}", len(lines) == most_lines
+        room = WIDTH - _ROOM_FOR_THE_REST * (is_last_line and rest > 1)
+        if index and width(lines[-1] + item) > room:
+            if is_last_line:
+                lines[-1] = f"{lines[-1][:-1]} and {rest:,} more"
+                break
+            lines.append(INDENT[1:])
+        lines[-1] += item
+    return "\n".join(lines)
