@@ -94,7 +94,8 @@ class ClusterReport:
         found = self._found
         figure.set_size_inches(11, 8 if found.scores else 6)
         panels = figure.subplot_mosaic("t;t;s" if found.scores else "t")
-        fuzzyrel.plot.dendrogram(found.tree, cut=self._chosen, ax=panels["t"])
+        axis = "distance" if self._options.input == "distances" else "level"
+        fuzzyrel.plot.dendrogram(found.tree, cut=self._chosen, axis=axis, ax=panels["t"])
         if found.scores:
             most = max(found.max_classes, len(found.best))
             best = self._chosen if len(self._chosen) <= most else None

@@ -16,6 +16,7 @@ _WAYS_OUT = {
         "use --linkage average, or samples with --similarity euclidean, or --input distances"
     ),
     r"use PartitionTree\(R\)": "use --input relation",
+    r", or its upper triangle in one row": "",
     r"use from_samples": "use --input samples",
     r"keep it sparse with neighbors=.*": "use --linkage single, which needs no such matrix",
     r"(ask for a few rows with reachable|work on a part with restrict).*": (

@@ -58,7 +58,7 @@ def _save_picture(report: Report, path: Path) -> None:
     with warnings.catch_warnings(record=True) as caught:
         figure = Figure(layout="constrained")
         report.draw(figure)
-        figure.savefig(path, dpi=DOTS_PER_INCH)
+        figure.savefig(path, dpi=DOTS_PER_INCH, bbox_inches="tight")
     notes = (NO_FONT if "Glyph" in str(each.message) else str(each.message) for each in caught)
     for note in dict.fromkeys(notes):
         print(f"fuzzyrel: {printable(note)}", file=sys.stderr)

@@ -24,7 +24,7 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: vars(options)[name] for name in names if vars(options)[name] is not None}
 
 
-def load_table(options: Namespace) -> tuple[Table, Account]:
+def load_table(options: Namespace, column_noun: str = "indicator") -> tuple[Table, Account]:
     reading = given(options, "sheet", "encoding", "transpose", "id", "columns", "header", "decimal")
     table = read_table(options.file, **reading)
     axis = "Rows" if options.transpose else "Columns"
@@ -34,7 +34,7 @@ def load_table(options: Namespace) -> tuple[Table, Account]:
         if table.has_header
         else listing(f"{axis} used (no header)", [name.split()[-1] for name in table.columns], 1),
     ]
-    size = f"{counted(len(table), 'object')}, {counted(len(table.columns), 'indicator')}"
+    size = f"{counted(len(table), 'object')}, {counted(len(table.columns), column_noun)}"
     facts = {"objects": len(table), "id_columns": table.id_columns, "columns": table.columns}
     names = [*table.labels, *table.columns]
     return table, _account(options, table, names, size, details, facts)
@@ -61,7 +61,11 @@ def load_relation(options: Namespace) -> tuple[FuzzyRelation, Account]:
     )
     size += ", each pair both ways" * bool(options.symmetric)
     size += f", weights scaled by {options.weights}" * bool(options.weights)
-    return relation, _account(options, read, rows + columns, size, [], {"shape": relation.shape})
+    # A slip in one heading turns a relation on one set into one between two.
+    axes = {} if rows == columns else {"Rows": rows, "Columns, which are another set": columns}
+    details = [listing(head, names, 1) for head, names in axes.items()]
+    facts = {"shape": relation.shape, "on_one_set": rows == columns}
+    return relation, _account(options, read, rows + columns, size, details, facts)
 
 
 def _from_one(labels: tuple[Any, ...]) -> tuple[Any, ...]:

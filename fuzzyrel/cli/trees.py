@@ -57,7 +57,9 @@ def of_samples(options: Namespace) -> Clustering:
 
 
 def _require_plainly_samples(table: Table) -> None:
-    values = table.values
+    values, places = table.values, {name: j for j, name in enumerate(table.columns)}
+    if places.keys() == set(table.labels):
+        values = values[:, [places[str(label)] for label in table.labels]]
     if len(values) == values.shape[1] > 1 and np.allclose(values, values.T, atol=0):
         raise ValueError(
             "the table is square and symmetric; say what it holds with --input relation "
@@ -82,7 +84,7 @@ def of_relation(options: Namespace) -> Clustering:
 
 
 def of_distances(options: Namespace) -> Clustering:
-    table, account = load_table(options)
+    table, account = load_table(options, "column")
     if options.steps:
         steps.require_small(table.shape)
     if len(table) == len(table.columns) and not (table.id_columns and table.has_header):

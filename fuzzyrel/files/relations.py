@@ -242,7 +242,10 @@ def _degrees(grid: Grid, names: Sequence[str], decimal: str | None, weights: str
     values = read_numbers(grid, names, decimal)
     if weights is None:
         faulty = (values < 0) | (values > 1)
-        rule = "degrees lie in [0, 1]; to scale counts, pass weights='max' (--weights max)"
+        rule = (
+            "degrees lie in [0, 1]; to scale counts, pass weights='max' (--weights max), "
+            "and for distances weights='distance' (--weights distance)"
+        )
     else:
         faulty, rule = values < 0, "weights cannot be negative"
     for i, j in np.argwhere(faulty)[:1]:

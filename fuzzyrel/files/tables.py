@@ -145,6 +145,9 @@ def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
     distinct = len({*column}) == len(column)
     if (called_id and distinct) or any(len(cell) > 1 and cell[0] == "0" for cell in column):
         return True
+    # The first column of a matrix of distances may count up too, but it mirrors the first row.
+    if [*body.cells[:, 0]] == [*body.cells[0]]:
+        return False
     numbers = np.array(column, dtype=float)
     steps, long = np.diff(numbers), len(column) >= _UNLIKELY_BY_CHANCE
     consecutive = len(column) > 2 and (steps == 1).all()
@@ -153,9 +156,7 @@ def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
     shuffled = distinct and long and np.ptp(numbers) == len(column) - 1
     codes = distinct and len(column) > 2 and len({*map(len, column)}) == 1 and len(column[0]) >= 5
     rising = long and (steps > 0).all()
-    # The first column of a matrix of distances may rise too, but it mirrors the first row.
-    doubtful = called_id or consecutive or shuffled or codes or rising
-    if ask and doubtful and [*body.cells[:, 0]] != [*body.cells[0]]:
+    if ask and (called_id or consecutive or shuffled or codes or rising):
         name = f" ({headings[0]!r})" if headings else ""
         raise ValueError(
             f"the first column{name} holds {', '.join(column[:3])}, …, which could be ids or "

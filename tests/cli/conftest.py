@@ -1,0 +1,56 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from fuzzyrel.cli import main
+
+FILES = {
+    "sites.csv": "site,air,water,soil,crops\n"
+    "A,80,10,6,2\nB,50,1,6,4\nC,90,6,4,6\nD,40,5,7,3\nE,10,1,2,4\n",
+    "alike.csv": ",a,b,c\na,1,0.8,0\nb,0.8,1,0.5\nc,0,0.5,1\n",
+    "apart.csv": ",a,b,c\na,0,2,7\nb,2,0,4\nc,7,4,0\n",
+    "trips.csv": "from,to,trips\nAue,Bern,30\nBern,Chur,120\n",
+}
+
+
+class Command:
+    """Runs the program in this process, in a folder that has `FILES`."""
+
+    def __init__(self, capsys):
+        self.capsys = capsys
+
+    def __call__(self, line, *paths):
+        return main([*shlex.split(line), *map(str, paths)]), *self.capsys.readouterr()
+
+    def text(self, *line):
+        status, out, err = self(*line)
+        assert (status, err) == (0, "")
+        return out
+
+    def json(self, *line):
+        return json.loads(self.text(*line, "--json"), parse_constant=pytest.fail)
+
+    def error(self, *line):
+        """The one message of a run that must fail and leave every file as it was."""
+        before = self._files()
+        status, out, err = self(*line)
+        assert (status, out, err.count("\n"), self._files()) == (2, "", 1, before)
+        return err
+
+    def _files(self):
+        return {path: path.is_file() and path.read_bytes() for path in Path().iterdir()}
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda name, text: Path(name).write_text(text, encoding="utf-8")
+
+
+@pytest.fixture
+def run(save, capsys):
+    for name, text in FILES.items():
+        save(name, text)
+    return Command(capsys)

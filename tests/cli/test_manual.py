@@ -1,0 +1,29 @@
+"""docs/cli.md shows what the commands do."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+MANUAL = (ROOT / "docs/cli.md").read_text("utf-8")
+
+
+def test_the_commands_shown(run, save):
+    shutil.copytree(ROOT / "examples", "examples")
+    steps = re.findall(r"^\$ (\w+) (.*)\n((?:(?!\$ |```).*\n)*)", MANUAL, re.M)
+    assert len(steps) == MANUAL.count("\n$ ")
+    for program, line, shown in steps:
+        if program == "cat":
+            save(line, shown)
+        else:
+            assert "".join(run(line)[1:]) == shown, line
+
+
+@pytest.mark.parametrize("command", ["cluster", "kmeans", "check", "closure"])
+def test_every_option_is_described(run, capsys, command):
+    with pytest.raises(SystemExit):
+        run(f"{command} --help")
+    options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
+    assert "--json" in options and options <= set(re.findall(r"--[a-z-]+", MANUAL))
