@@ -71,6 +71,11 @@ def test_floats_include_tiny_ones_and_long_ones():
     assert simplest(strategies.degrees(), lambda x: x > 0.01 and round(x, 3) != x)
 
 
+@given(strategies.relations(properties=["euclidean", "reciprocal", "crisp"], size=2))
+def test_properties_that_few_relations_have(R):
+    assert R in ([[1, 0], [1, 0]], [[0, 1], [0, 1]])
+
+
 @given(strategies.relations(shape=(2, 5), properties=["left_total", "right_total", "crisp"]))
 def test_rectangular_relations(R):
     assert R.shape == (2, 5)

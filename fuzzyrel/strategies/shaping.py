@@ -7,7 +7,7 @@ That ends at the plain relation at worst, so nothing is ever rejected.
 
 import functools
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -41,17 +41,21 @@ def _witness(degrees: Array, names: tuple[str, ...], tnorm: TNorm) -> Any:
     return next((verdict.witness for verdict in verdicts if not verdict), None)
 
 
+def _plain_relations(height: int, width: int) -> Iterator[Array]:
+    """Constant above, on and below the diagonal; those with a cycle; and one column of ones."""
+    side = np.sign(np.arange(width) - np.arange(height)[:, None])
+    for cyclic, *values in itertools.product([False, True], [1, 0, 0.5], [1, 0, 0.5], [0, 1, 0.5]):
+        degrees = np.array(values, float)[side]
+        if cyclic:
+            degrees[0, -1], degrees[-1, 0] = degrees[-1, 0], degrees[0, -1]
+        yield degrees
+    yield np.eye(1, width).repeat(height, axis=0)
+
+
 @functools.lru_cache(maxsize=1024)
 def plain_example(shape: tuple[int, int], names: tuple[str, ...], tnorm: TNorm) -> Array | None:
-    """Degrees with the properties: constant above, on and below the diagonal, but for a cycle."""
-    side = np.sign(np.arange(shape[1]) - np.arange(shape[0])[:, None])
-    for cyclic, *values in itertools.product([False, True], [1, 0, 0.5], [1, 0, 0.5], [0, 1, 0.5]):
-        degrees: Array = np.array(values, float)[side]
-        if cyclic and degrees.size:
-            degrees[0, -1], degrees[-1, 0] = degrees[-1, 0], degrees[0, -1]
-        if _witness(degrees, names, tnorm) is None:
-            return degrees
-    return None
+    """The degrees of a plain relation that has the properties, if one has."""
+    return next((a for a in _plain_relations(*shape) if _witness(a, names, tnorm) is None), None)
 
 
 def shaped(degrees: Array, ranks: Array, names: tuple[str, ...], tnorm: TNorm) -> Array:

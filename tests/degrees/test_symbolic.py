@@ -29,7 +29,13 @@ def symbolic_relations(draw, size, tnorms):
 
 
 def by_sympy(expression, point):
-    return expression.xreplace({symbol: sympy.Rational(x) for symbol, x in point.items()})
+    """SymPy's own `subs` also evaluates the branches that are not taken, 0/0 among them."""
+    if isinstance(expression, sympy.Piecewise):
+        taken = next(value for value, condition in expression.args if by_sympy(condition, point))
+        return by_sympy(taken, point)
+    if expression.is_Atom:
+        return expression.subs(point)
+    return expression.func(*(by_sympy(each, point) for each in expression.args))
 
 
 OPERATIONS = {
@@ -57,7 +63,7 @@ def test_operations_commute_with_substitution(name, R, point):
 @given(symbolic_relations(2, strategies.tnorms(exact=True, left_continuous=True)), POINTS)
 def test_sympy_forms_have_the_exact_values(name, R, point):
     written = OPERATIONS[name](R).to_sympy()
-    assert by_sympy(written, point) == OPERATIONS[name](R.subs(point)).to_sympy()
+    assert [by_sympy(x, point) for x in written] == list(OPERATIONS[name](R.subs(point)).to_sympy())
 
 
 @settings(max_examples=4 * settings().max_examples)
