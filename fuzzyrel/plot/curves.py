@@ -17,7 +17,7 @@ TITLES = {
     "silhouette": "silhouette (high is good)",
     "sse": "SSE",
 }
-MOST_COUNTED = 12
+MOST_COUNTED = 8
 
 
 def scores(

@@ -7,14 +7,17 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from fuzzyrel.clustering.tree import PartitionTree
 from fuzzyrel.degrees import Array, format_degree
 from fuzzyrel.plot import style
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.storage import Entries, Store
 
-# Up to this size a graph is a circle with every pair; past it, each object shows its strongest.
-CIRCLE_SIZE, STRONGEST = 16, 3
-SPRING_SIZE, MOST_NAMED, MOST_ARROWS, MOST_WRITTEN = 300, 60, 300, 20
+# Past this size, each object shows only its strongest pairs.
+WHOLE_SIZE, STRONGEST = 16, 3
+# Up to the first size the objects are named, on a circle; up to the second, springs place them.
+CIRCLE_SIZE, SPRING_SIZE = 80, 300
+MOST_ARROWS, MOST_WRITTEN = 300, 20
 PIVOTS = 30
 
 
@@ -28,13 +31,17 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
     R._operand.require_numbers("a graph")
     R = R if alpha is None else R & R.cut(alpha)
     store, one_set = R._in_floats(), R._operand.rows is R._operand.columns
-    is_thinned, is_directed = max(R.shape) > CIRCLE_SIZE, one_set and not R.is_symmetric()
+    is_thinned, is_directed = max(R.shape) > WHOLE_SIZE, one_set and not R.is_symmetric()
     xs, ys, degrees = _strongest(store, STRONGEST if is_thinned else R.shape[1], one_set)
     if one_set and not is_directed:
         ends = np.unique(np.sort([xs, ys], axis=0), axis=1, return_index=True)[1]
         xs, ys, degrees = xs[ends], ys[ends], degrees[ends]
     labels = R.rows if one_set else R.rows + R.columns
-    points = _layout(len(labels), xs, ys) if one_set else _two_columns(*R.shape)
+    is_named = max(R.shape) <= CIRCLE_SIZE
+    if one_set:
+        points = _circle(R) if is_named else _layout(len(labels), xs, ys)
+    else:
+        points = _two_columns(*R.shape)
     ax, weakest_first = style.axes(ax, (6.4, 6)), np.argsort(degrees)
     segments = np.stack([points[xs], points[ys + (not one_set) * R.shape[0]]], axis=1)
     _draw_pairs(ax, segments[weakest_first], degrees[weakest_first], is_directed)
@@ -45,17 +52,12 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
         zorder=3,
         linewidths=0,
     )
-    if len(labels) <= MOST_NAMED:
-        style.name_points(
-            ax,
-            points,
-            labels,
-            zorder=4,
-            bbox={"fc": "white", "ec": "none", "alpha": 0.7, "pad": 0.5},
-        )
+    if is_named:
+        _name_outwards(ax, points, labels, is_radial=one_set and is_thinned)
     if is_thinned:
         ax.set_title(f"{len(labels):,} objects, each with its {STRONGEST} strongest pairs")
-    ax.margins(0.12)
+    ax.margins(0.25 if is_named else 0.03)
+    ax.set_aspect("equal" if one_set else "auto")
     ax.set_axis_off()
     return ax
 
@@ -80,13 +82,32 @@ def _strongest(store: Store, count: int, one_set: bool) -> Entries:
 
 def _two_columns(left: int, right: int) -> Array:
     heights = [-(np.arange(count) + 0.5) / max(count, 1) for count in (left, right)]
-    return np.column_stack([np.repeat([0.0, 1.0], [left, right]), np.concatenate(heights)])
+    return np.column_stack([np.repeat([-1.0, 1.0], [left, right]), np.concatenate(heights)])
+
+
+def _circle(R: FuzzyRelation) -> Array:
+    """In the order of its tree, so that strong pairs are short."""
+    places = np.argsort(PartitionTree(R.symmetric_closure().with_tnorm(None)).leaf_order)
+    angles = 2 * np.pi * places / max(len(places), 1)
+    return np.column_stack([np.sin(angles), np.cos(angles)])
+
+
+def _name_outwards(ax: Axes, points: Array, labels: Any, *, is_radial: bool) -> None:
+    texts = [style.short(label) for label in labels]
+    options = {"size": 7 if len(texts) > 30 else 10, "va": "center"} | style.as_text(texts)
+    for text, (x, y) in zip(texts, points, strict=True):
+        side = 1 if x > -1e-9 else -1
+        angle = np.arctan2(side * y, side * x) * is_radial
+        offset = 7 * side * np.cos(angle), 7 * side * np.sin(angle)
+        turned = {
+            "rotation": np.degrees(angle),
+            "rotation_mode": "anchor",
+            "ha": "left" if side > 0 else "right",
+        }
+        ax.annotate(text, (x, y), offset, textcoords="offset points", **options, **turned)
 
 
 def _layout(size: int, xs: Array, ys: Array) -> Array:
-    if size <= CIRCLE_SIZE:
-        angles = 2 * np.pi * np.arange(size) / max(size, 1)
-        return np.column_stack([np.sin(angles), np.cos(angles)])
     from scipy import sparse
     from scipy.sparse.csgraph import dijkstra
 

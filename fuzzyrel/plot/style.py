@@ -9,9 +9,10 @@ import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.transforms import Bbox
 
 from fuzzyrel.degrees import Array
-from fuzzyrel.relation.display import printable
+from fuzzyrel.relation.display import printable, width
 
 GREY, INK = "#8a8a8a", "#222222"
 LONGEST_LABEL = 24
@@ -72,19 +73,34 @@ def name_ticks(axis: Axis, labels: Sequence[Any]) -> bool:
         axis.set_ticks([])
         return False
     texts, size = [short(label) for label in labels], min(0.9 * room, 10)
-    widest = max((len(text) * (0.62 if text.isascii() else 1) for text in texts), default=0)
+    widest = max(map(_width, texts), default=0)
     rotation = 90 if is_x and widest * size > room else 0
     axis.set_ticks(range(len(texts)), texts, fontsize=size, rotation=rotation, **as_text(texts))
     return True
 
 
 def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) -> None:
-    texts = [short(label) for label in labels]
-    options = (
-        {"xytext": (4, 4), "fontsize": 9 if len(texts) <= 20 else 7} | as_text(texts) | options
-    )
-    for text, point in zip(texts, points, strict=True):
-        ax.annotate(text, point, textcoords="offset points", **options)
+    """Put each label at the corner of its point where it covers the fewest others."""
+    texts, size = [short(label) for label in labels], 9 if len(labels) <= 20 else 7
+    options = {"fontsize": size, "textcoords": "offset points"} | as_text(texts) | options
+    ax.autoscale_view()
+    places = ax.transData.transform(points.reshape(-1, 2)) * 72 / ax.figure.dpi
+    taken = [Bbox([place - 2, place + 2]) for place in places]
+    for text, point, place in zip(texts, points, places, strict=True):
+        extent = np.array([_width(text), 1]) * size
+        boxes = {
+            corner: Bbox(np.sort([place + np.multiply(corner, gap) for gap in (3, 3 + extent)], 0))
+            for corner in ((1, 1), (1, -1), (-1, 1), (-1, -1))
+        }
+        (x, y), box = min(boxes.items(), key=lambda each: each[1].count_overlaps(taken))
+        taken.append(box)
+        sides = {"ha": "left" if x > 0 else "right", "va": "bottom" if y > 0 else "top"}
+        ax.annotate(text, point, (3 * x, 3 * y), **sides, **options)
+
+
+def _width(text: str) -> float:
+    """Roughly, in ems."""
+    return 0.6 * width(text)
 
 
 def spread(count: int, most: int) -> Array:

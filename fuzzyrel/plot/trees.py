@@ -70,9 +70,10 @@ def dendrogram(
 def _draw_cut(
     ax: Axes, steps: Array, tree: PartitionTree, partition: Partition, cut: Any, by_level: bool
 ) -> None:
-    if isinstance(cut, Partition):  # Between two levels, it crosses branches and hides none.
+    if isinstance(cut, Partition):  # Just past its level, the line hides no merge.
         index = int(np.searchsorted(-tree._hierarchy.counts, -len(partition)))
-        place = steps[min(index, len(steps) - 1) :][:2].mean()
+        here, above = steps[np.minimum([index, index + 1], len(steps) - 1)]
+        place = here + min((above - here) / 2, (steps[-1] - steps[0]) / 50, key=abs)
         value = cut.level_text if by_level else format_degree(cut.distance)
     else:
         place, value = float(cut), format_degree(cut)

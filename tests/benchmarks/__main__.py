@@ -1,0 +1,31 @@
+"""The benchmark command: prints a Markdown table for each group of jobs."""
+
+import argparse
+import importlib
+import os
+import re
+
+GROUPS = ["algebra", "calculus", "clustering", "exact", "large", "processes", "everyday"]
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("groups", nargs="*", help=f"of {', '.join(GROUPS)}; all by default")
+    parser.add_argument("-k", default="", metavar="PATTERN", help="only the jobs that match")
+    options = parser.parse_args()
+    # These would hold NumPy's matrix product below the machine's limit.
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(name, None)
+    from tests.benchmarks import harness
+
+    for group in options.groups or GROUPS:
+        module = importlib.import_module(f"tests.benchmarks.{group}")
+        header = getattr(module, "HEADER", harness.HEADER)
+        print(f"\n### {module.__doc__.rstrip('.')}\n\n{header}")
+        for job in module.jobs():
+            for line in job.rows() if re.search(options.k, job.name) else ():
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+"""Composition, closure and transitivity."""
+
+import operator
+from functools import partial
+
+import fastcluster
+import numpy as np
+import skfuzzy
+import tropical_gemm
+from scipy.cluster.hierarchy import cophenet
+from scipy.sparse.csgraph import floyd_warshall
+from scipy.spatial.distance import squareform
+
+from fuzzyrel import FuzzyRelation, TNorm
+from tests.benchmarks.harness import Job, Peer
+from tests.benchmarks.inputs import (
+    KINDS,
+    close,
+    degrees,
+    plain_floyd_warshall,
+    plain_loop,
+    relations,
+    same,
+)
+
+OTHER_TNORMS = [
+    "hamacher",
+    "einstein",
+    "nilpotent",
+    "drastic",
+    "hamacher(0.5)",
+    "frank(2)",
+    "yager(2)",
+    "dombi(2)",
+    "schweizer_sklar(2)",
+    "aczel_alsina(2)",
+    "sugeno_weber(1)",
+    "dubois_prade(0.5)",
+]
+
+
+def max_min(name, a, b, *, with_loop=True):
+    loop = (Peer("plain Numba loop", partial(plain_loop, a, b), 10),) * with_loop
+    peers = *loop, Peer("NumPy `A @ B`", partial(np.matmul, a, b), 1)
+    return Job(f"`R @ S`, {name}", operator.matmul, peers, relations(a, b), same if loop else None)
+
+
+def composed(tnorm):
+    return lambda r, s: r.compose(s, tnorm)
+
+
+def closed(tnorm=None):
+    return lambda relation: np.asarray(relation.closure(tnorm))
+
+
+def by_fastcluster(a):
+    return 1 - squareform(
+        cophenet(
+            fastcluster.linkage(1 - squareform(a, checks=False), "single", preserve_input=False)
+        )
+    )
+
+
+def by_scipy(a):
+    with np.errstate(divide="ignore"):
+        return np.exp(-floyd_warshall(-np.log(a)))
+
+
+def close_off_diagonal(ours, theirs):
+    close(np.triu(ours, 1), np.triu(theirs, 1))
+
+
+def jobs():
+    for kind in KINDS:
+        yield max_min(f"2,000, {kind}", degrees(kind, 2000), degrees(kind, 2000, 1))
+    a, b = degrees("uniform", 3001), degrees("uniform", 3001, 1)
+    yield max_min("1,531 × 3,001 × 1,777", a[:1531].copy(), b[:, :1777].copy())
+    for kind in ("uniform", "similarity"):
+        yield max_min(
+            f"4,000, {kind}", degrees(kind, 4000), degrees(kind, 4000, 1), with_loop=False
+        )
+    a, b = degrees("uniform", 2000), degrees("uniform", 2000, 1)
+    narrow = a.astype(np.float32), b.astype(np.float32)
+    yield Job(
+        "`R @ S`, 2,000, float32",
+        operator.matmul,
+        (Peer("NumPy `A @ B`", partial(np.matmul, *narrow)),),
+        relations(*narrow),
+    )
+    for size, target in ((8, 10), (100, 2)):
+        pair = a[:size, :size].copy(), b[:size, :size].copy()
+        peer = Peer("scikit-fuzzy", partial(skfuzzy.maxmin_composition, *pair), target)
+        yield Job(f"`R @ S`, {size}", operator.matmul, (peer,), relations(*pair), same)
+
+    peer = Peer("tropical-gemm", partial(tropical_gemm.maxmul_matmul_2d_f64, a, b), 8)
+    yield Job("`R @ S`, 2,000, product", composed("product"), (peer,), relations(a, b), same)
+    peer = Peer(
+        "tropical-gemm", lambda: np.maximum(tropical_gemm.maxplus_matmul_2d_f64(a, b) - 1, 0), 8
+    )
+    yield Job(
+        "`R @ S`, 2,000, lukasiewicz", composed("lukasiewicz"), (peer,), relations(a, b), close
+    )
+    for tnorm in [*OTHER_TNORMS, TNorm(lambda x, y: x * y, "a user's function")]:
+        yield Job(f"`R @ S`, 2,000, {tnorm}", composed(tnorm), (), relations(a, b))
+
+    for kind in ("similarity", "two-digit"):
+        a = degrees(kind, 5000)
+        a = np.minimum(a, a.T)
+        peer = Peer("fastcluster, `cophenet`", partial(by_fastcluster, a), 2)
+        yield Job(
+            f"`closure()` to an array, 5,000, symmetric, {kind}",
+            closed(),
+            (peer,),
+            relations(a),
+            close_off_diagonal,
+        )
+    directed = {
+        kind: degrees(kind, 2000) for kind in KINDS if kind not in ("similarity", "closure")
+    }
+    directed["acyclic"] = np.triu(directed["uniform"], 1)
+    for kind, a in directed.items():
+        peer = Peer("plain Numba Floyd-Warshall", partial(plain_floyd_warshall, a), 5)
+        yield Job(f"`closure()`, 2,000, directed, {kind}", closed(), (peer,), relations(a), same)
+    for size, kind in ((1000, "uniform"), (1000, "mostly zeros"), (2000, "uniform")):
+        a = degrees(kind, size)
+        peer = Peer("SciPy `floyd_warshall`", partial(by_scipy, a), 10)
+        yield Job(
+            f'`closure("product")`, {size:,}, {kind}',
+            closed("product"),
+            (peer,),
+            relations(a),
+            close_off_diagonal,
+        )
+
+    for kind, a in (
+        ("directed", directed["uniform"]),
+        ("acyclic", directed["acyclic"]),
+        ("symmetric", degrees("similarity", 2000)),
+    ):
+        a = np.array(FuzzyRelation(a).closure())
+        peer = Peer("plain Numba loop", lambda a=a: (plain_loop(a, a) <= a).all(), 10)
+        yield Job(
+            f"`is_transitive()`, 2,000, {kind}",
+            FuzzyRelation.is_transitive,
+            (peer,),
+            relations(a),
+            same,
+        )

@@ -1,0 +1,137 @@
+"""The library inside other people's processes."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import fuzzyrel
+from fuzzyrel import FuzzyRelation, PartitionTree, kmeans
+from fuzzyrel.kernels import threads
+from tests import definitions
+
+JOB = """
+import numpy as np
+from fuzzyrel import FuzzyRelation
+
+def job(seed):
+    a = np.random.default_rng(seed).random((400, 400))
+    product = np.asarray(FuzzyRelation(a) @ a)
+    return bool((product[7] == np.minimum(a[7, :, None], a).max(axis=0)).all())
+"""
+
+
+def run(folder, *parts, **environment):
+    script = folder / "script.py"
+    script.write_text("\n".join(map(textwrap.dedent, parts)))
+    command, environment = (
+        [sys.executable, "-W", "error::UserWarning", str(script)],
+        os.environ | environment,
+    )
+    done = subprocess.run(
+        command, env=environment, cwd=folder, capture_output=True, text=True, timeout=300
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.strip()
+
+
+def test_importing_is_silent_and_small_jobs_load_numpy_alone(tmp_path):
+    script = """
+    import sys, threading, warnings
+    import numpy as np
+    before = np.geterr(), np.get_printoptions(), list(warnings.filters), threading.active_count()
+    import fuzzyrel
+    R = fuzzyrel.FuzzyRelation(np.random.default_rng(0).random((100, 100)))
+    (R @ R).closure("hamacher").check("transitive"), fuzzyrel.backbone(R), fuzzyrel.left_trace(R)
+    samples = np.random.default_rng(0).random((150, 4))
+    fuzzyrel.dynamic_clustering(samples), fuzzyrel.dynamic_clustering(samples, linkage="ward")
+    fuzzyrel.elbow(samples), fuzzyrel.fuzzy_cmeans(samples, 3), fuzzyrel.PartitionTree(R | R.T)
+    assert before == (np.geterr(), np.get_printoptions(), warnings.filters, threading.active_count())
+    print(*{"numba", "scipy", "sympy", "pandas", "networkx", "hypothesis", "rich"} & set(sys.modules))
+    """
+    assert run(tmp_path, script) == ""
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_child_processes(method, tmp_path):
+    if method == "fork" and not hasattr(os, "fork"):
+        pytest.skip("this system cannot fork")
+    script = f"""
+    if __name__ == "__main__":
+        import multiprocessing
+        job(0)
+        with multiprocessing.get_context({method!r}).Pool(2) as pool:
+            print(pool.map(job, [1, 2]))
+    """
+    assert run(tmp_path, JOB, script) == "[True, True]"
+
+
+def test_a_processor_without_wide_vectors(tmp_path):
+    script = """
+    from scipy.cluster.hierarchy import linkage
+    from fuzzyrel import PartitionTree
+    from fuzzyrel.kernels import codes, compiler
+    a = np.random.default_rng(0).random((1500, 130))
+    print(compiler.vector_unit()[0], job(0), FuzzyRelation(a[:130]) @ a.T == codes.compose(a[:130], a.T.copy()))
+    print([np.allclose(PartitionTree.from_samples(x).to_linkage(), linkage(x)) for x in (a, a[:, :2])])
+    """
+    assert run(tmp_path, JOB, script, NUMBA_CPU_NAME="generic") == "16 True True\n[True, True]"
+
+
+def test_nowhere_to_cache(tmp_path):
+    package = tmp_path / "fuzzyrel"
+    shutil.copytree(
+        Path(fuzzyrel.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
+    )
+    # A file in the way stops even root, as permissions would not.
+    blocked = package / "kernels" / "__pycache__"
+    blocked.touch()
+    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+    assert run(tmp_path, JOB, "print(job(0))", **homes) == "True"
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_several_threads_at_once(on_kernels):
+    matrices = [definitions.matrix("uniform", (300, 300), seed) for seed in range(6)]
+    with ThreadPoolExecutor(6) as pool:
+        found = list(pool.map(lambda a: np.asarray((FuzzyRelation(a) @ a).closure()), matrices))
+    for a, result in zip(matrices, found, strict=True):
+        assert (result == definitions.closure(definitions.compose(a, a))).all()
+
+
+def test_no_result_depends_on_the_number_of_threads(monkeypatch):
+    points = np.random.default_rng(0).integers(0, 40, (40_000, 3)) / 7
+    relation, results = FuzzyRelation(definitions.matrix("uniform", (500, 500))), []
+    for count in ("1", "2"):
+        monkeypatch.setenv("FUZZYREL_THREADS", count)
+        assert threads.thread_count() <= int(count)
+        arrays = (
+            kmeans(points, 5, restarts=1).centers,
+            PartitionTree.from_samples(points).to_linkage(),
+        )
+        results.append(
+            [np.asarray(each).tobytes() for each in (*arrays, relation.closure("product"))]
+        )
+    assert results[0] == results[1]
+    monkeypatch.setenv("FUZZYREL_THREADS", "many")
+    with pytest.raises(ValueError, match=r"FUZZYREL_THREADS.*'many'"):
+        relation @ relation
+
+
+def test_an_interrupt_stops_the_remaining_slices():
+    started = []
+
+    def work(start, stop):
+        started.append(start)
+        if start == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        threads.in_slices(work, 10**6, 1)
+    assert len(started) < 10**6

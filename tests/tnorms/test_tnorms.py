@@ -1,0 +1,127 @@
+import itertools
+import math
+import pickle
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+
+from fuzzyrel import FuzzyRelation, TNorm, left_trace, solve, tnorms
+from tests import definitions
+
+GRID = np.array([0, 1e-9, 0.02, 0.25, 0.3, 0.5, 0.625, 0.9, 0.98, 1 - 1e-9, 1])
+EXTREMES = {
+    "hamacher": [1e-12, 0.5, 1e12],
+    "frank": [1e-200, 1e-9, 1 - 1e-9, 1 + 1e-9, 1e200],
+    "yager": [0.01, 0.5, 200],
+    "dombi": [0.01, 0.5, 200],
+    "aczel_alsina": [0.01, 0.5, 200],
+    "schweizer_sklar": [-200, -1e-9, 1e-9, 0.5, 200],
+    "sugeno_weber": [-1 + 1e-9, 1e-9, 1e12],
+    "dubois_prade": [1e-12, 1 - 1e-12],
+}
+
+
+def textbook(family, p, x, y):
+    def norm(base):
+        return (base(x) ** p + base(y) ** p) ** (1 / p)
+
+    return {
+        "hamacher": lambda: x * y / (p + (1 - p) * (x + y - x * y)),
+        "frank": lambda: mpmath.log(1 + (p**x - 1) * (p**y - 1) / (p - 1), p),
+        "yager": lambda: max(0, 1 - norm(lambda v: 1 - v)),
+        "dombi": lambda: 1 / (1 + norm(lambda v: 1 / v - 1)),
+        "aczel_alsina": lambda: mpmath.exp(-norm(lambda v: -mpmath.log(v))),
+        "schweizer_sklar": lambda: max(0, x**p + y**p - 1) ** (1 / p),
+        "sugeno_weber": lambda: max(0, (x + y - 1 + p * x * y) / (1 + p)),
+        "dubois_prade": lambda: x * y / max(x, y, p),
+    }[family]()
+
+
+@pytest.mark.parametrize(("family", "p"), [(f, p) for f, ps in EXTREMES.items() for p in ps])
+def test_families_at_the_ends_of_their_ranges(family, p):
+    t, inner = tnorms.FAMILIES[family](p), GRID[1:-1]
+    with mpmath.workdps(260):
+        expected = [
+            [float(textbook(family, *map(mpmath.mpf, (p, x, y)))) for y in inner] for x in inner
+        ]
+    np.testing.assert_allclose(
+        t(inner[:, None], inner), expected, rtol=1e-11, atol=2e-15 * t.formulas.subtracts + 1e-300
+    )
+
+
+@pytest.mark.parametrize(
+    "name", [*definitions.TNORMS, *(f"{f}({p})" for f, ps in EXTREMES.items() for p in ps)]
+)
+def test_corners_are_exact_and_the_residuum_is_the_greatest(name):
+    t, ends = tnorms.get(name), np.append(GRID, [5e-324, 1e-300, 1 - 2**-53])
+    table = t(ends[:, None], ends)
+    assert (table == table.T).all() and (table >= 0).all() and (table <= ends).all()
+    assert (t(ends, 1) == ends).all() and not t(ends, 0).any() and (t.conorm(ends, 1) == 1).all()
+    np.testing.assert_allclose(t.conorm(ends, 0), ends, atol=2e-16)
+    assert pickle.loads(pickle.dumps(t)) == t
+    if t.is_left_continuous:
+        x, y = np.meshgrid(GRID, GRID)
+        z = t.residuum(x, y)
+        assert (z[x <= y] == 1).all() and (t.residuum(1, ends[:-1]) == ends[:-1]).all()
+        assert (t(x, np.maximum(z * (1 - 1e-7) - 1e-15, 0)) <= y + 1e-14).all()
+        room = z < 1 - 1e-6
+        assert (t(x[room], z[room] + 1e-6) >= y[room] * (1 - 1e-12)).all()
+
+
+@pytest.mark.parametrize("name", definitions.RATIONAL)
+def test_rational_tnorms_on_fractions(name):
+    t, reference = tnorms.get(name), definitions.RATIONAL[name]
+    for x, y in itertools.product([Fraction(i, 6) for i in range(7)], repeat=2):
+        assert t(x, y) == reference(x, y) and type(t(x, y)) is Fraction
+        assert t.conorm(x, y) == 1 - reference(1 - x, 1 - y)
+        if t.is_continuous:
+            assert reference(x, t.residuum(x, y)) == min(x, y)
+
+
+def test_special_parameters_give_the_named_tnorms():
+    assert tnorms.frank(1) == "product" and tnorms.yager(math.inf) == tnorms.get("min")
+    assert tnorms.schweizer_sklar(-1) == tnorms.hamacher(0) == tnorms.get("Hamacher")
+    assert tnorms.get("Łukasiewicz") == tnorms.sugeno_weber(0) != tnorms.yager(2)
+
+
+def test_a_residuum_forgives_noise():
+    assert tnorms.get("min").residuum(0.1 + 0.2, 0.3) == 1
+
+
+@pytest.mark.parametrize("name", [n for n in definitions.TNORMS if n != "drastic"])
+def test_a_users_function_gets_the_same_residuum(name):
+    own, built_in = TNorm(definitions.TNORMS[name]), tnorms.get(name)
+    assert own.is_continuous == built_in.is_continuous
+    x, y = np.meshgrid(*[np.arange(9) / 8] * 2)
+    np.testing.assert_allclose(own.residuum(x, y), built_in.residuum(x, y), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: tnorms.get("prodcut"), "unknown t-norm 'prodcut'.*product"),
+        (lambda: tnorms.get("frank"), "needs a number"),
+        (lambda: tnorms.get(tnorms.frank), "needs its parameter"),
+        (lambda: tnorms.get(min), r"TNorm\(function\)"),
+        (lambda: tnorms.yager(0), "p > 0; got 0.*drastic"),
+        (lambda: tnorms.frank(math.nan), "s > 0; got nan"),
+        (lambda: tnorms.dubois_prade(1.5), "0 <= a <= 1; got 1.5"),
+        (lambda: tnorms.get("min")(0.5, 2), "second argument is 2"),
+        (lambda: TNorm(max), r"identity.*T\(0, 1\) = 1"),
+        (lambda: TNorm(lambda x, y: x + y), "outside"),
+        (lambda: TNorm(lambda x, y: x * y * y), r"commutativity fails, since T\("),
+        (lambda: TNorm(lambda x, y: (x * y + min(x, y)) / 2), r"associativity fails, since T\(T\("),
+        (
+            lambda: TNorm(lambda x, y: 0.0 if 0.4 < min(x, y) <= max(x, y) < 0.6 else min(x, y)),
+            "monoton",
+        ),
+        (lambda: tnorms.get("drastic").residuum(0.5, 0.2), "no residuum"),
+        (lambda: left_trace([[1]], TNorm(definitions.TNORMS["drastic"])), "no residuum"),
+        (lambda: solve(FuzzyRelation([[1]], tnorm="drastic"), [1]), "no residuum"),
+    ],
+)
+def test_bad_input(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call()
