@@ -1,5 +1,7 @@
 """One run of the command, from its arguments to its exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -18,6 +20,9 @@ BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command with `argv`, or with the process's arguments, and give its exit status."""
+    if argv is None:  # One job and an exit, for which looking for cycles only costs time.
+        gc.disable()
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

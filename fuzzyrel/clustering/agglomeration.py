@@ -39,26 +39,24 @@ def _from_merges(merges: linkages.Merges) -> Sorted:
 
 def _agglomerate(source: Pairing | Array, linkage: str, power: int) -> Sorted:
     """See `kernels.linkage.by_kernel` for `power`."""
-    size, update = (
-        source.size if isinstance(source, Pairing) else len(source),
-        linkages.UPDATES[linkage],
-    )
-    storage.require_memory(
-        8 * size * size,
-        f"{linkage} linkage of {size:,} objects",
-        "single linkage needs no n x n matrix",
-    )
-    is_exact = not isinstance(source, Pairing) and source.dtype == object
-    extra = source.seconds(size * size) if isinstance(source, Pairing) else 0
-    if not is_exact and worth_compiling(linkages.seconds(size) + extra):
-        return _from_merges(linkages.by_kernel(source, update, power))
-    keys = (
-        source.keys(source)
-        if isinstance(source, Pairing)
-        else source.astype(object if is_exact else float)
-    )
+    if isinstance(source, Pairing):
+        size, is_exact = source.size, False
+        is_large = worth_compiling(linkages.seconds(size) + source.seconds(size * size))
+        if is_large and linkage == "ward":
+            from fuzzyrel.kernels import ward
+
+            return _from_merges(ward.merges(source))
+    else:
+        size, is_exact = len(source), source.dtype == object
+        is_large = not is_exact and worth_compiling(linkages.seconds(size))
+    alternative = "single and ward linkage of samples need no n x n matrix"
+    storage.require_memory(8 * size * size, f"{linkage} linkage of {size:,} objects", alternative)
+    if is_large:
+        return _from_merges(linkages.by_kernel(source, linkages.UPDATES[linkage], power))
+    keys = source.keys(source) if isinstance(source, Pairing) else source
+    keys = keys if is_exact else keys.astype(float, copy=False)
     keys = np.sqrt(keys) if power == 0 else keys * (keys if power == 2 else power)
-    return _from_merges(linkages.by_numpy(keys, update))
+    return _from_merges(linkages.by_numpy(keys, linkages.UPDATES[linkage]))
 
 
 def _refuse_ward(given: str) -> ValueError:

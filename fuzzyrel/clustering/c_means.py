@@ -67,23 +67,27 @@ def fuzzy_cmeans(
     return _result(problem, centres, float(m), iterations, converged)
 
 
-def _memberships(squares: Array, m: float) -> Array:
-    """By class, then by sample. Ratios to the least square cannot overflow, whatever m is."""
+def _memberships(squares: Array, m: float) -> tuple[Array, Array]:
+    """The memberships by class and sample, and their m-th powers.
+
+    They come from ratios to each sample's least square, which cannot overflow whatever m is.
+    """
     least = squares.min(axis=0)
     with np.errstate(invalid="ignore"):
-        shares = least / squares
+        ratios = least / squares
     if not least.all():
-        shares[:, least == 0] = squares[:, least == 0] == 0
-    if m != 2:
-        shares **= 1 / (m - 1)
-    shares *= 1 / shares.sum(axis=0)
-    return np.asarray(shares)
+        ratios[:, least == 0] = squares[:, least == 0] == 0
+    shares = ratios ** (1 / (m - 1))
+    scale = 1 / shares.sum(axis=0)
+    shares *= scale
+    ratios *= scale ** (m - 1)
+    ratios *= shares
+    return shares, ratios
 
 
 def _weighted_means(problem: Problem, centres: Array, m: float) -> Array:
     def part(start: int, stop: int) -> tuple[Array, Array]:
-        weights = _memberships(problem.keys(centres, slice(start, stop)), m)
-        weights **= m
+        _, weights = _memberships(problem.keys(centres, slice(start, stop)), m)
         return weights @ problem.points[start:stop], weights.sum(axis=1, keepdims=True)
 
     sums, totals = (
@@ -98,9 +102,10 @@ def _result(problem: Problem, centres: Array, m: float, *ending: Any) -> FuzzyCe
 
     def part(start: int, stop: int) -> list[float]:
         squares = problem.keys(centres, slice(start, stop))
-        shares = np.minimum(_memberships(squares, m), 1, out=degrees[:, start:stop])
+        shares, weights = _memberships(squares, m)
+        np.minimum(shares, 1, out=degrees[:, start:stop])
         classes[start:stop] = squares.argmin(axis=0)
-        return [float(np.einsum("ij,ij->", shares**power, squares)) for power in (m, 2)]
+        return [float(np.einsum("ij,ij->", each, squares)) for each in (weights, shares**2)]
 
     cost, spread = np.sum(in_slices(part, problem.size, problem.stride), axis=0)
     result = FuzzyCentres(problem, centres, classes, cost, *ending)

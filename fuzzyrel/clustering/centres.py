@@ -94,6 +94,7 @@ class Centres:
         cost: float,
         iterations: int,
         converged: bool,
+        is_sse: bool = False,
     ) -> None:
         space = problem.space
         self._order = np.argsort(by_first_member(classes, problem.k))
@@ -106,7 +107,8 @@ class Centres:
             gaps = problem.points[start:stop] - centres[classes[start:stop]]
             return float(np.einsum("ij,ij->", gaps, gaps))
 
-        self._squares = sum(in_slices(squares, problem.size, 1 + BAND_ENTRIES // centres.shape[1]))
+        step = 1 + BAND_ENTRIES // centres.shape[1]
+        self._squares = cost if is_sse else sum(in_slices(squares, problem.size, step))
         self.sse = float(space.squared(self._squares))
 
     def __repr__(self) -> str:

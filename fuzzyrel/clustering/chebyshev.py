@@ -5,7 +5,7 @@ import numpy as np
 from fuzzyrel.degrees import Array
 
 # About this many samples enter one linear programme.
-CONTESTED = 400
+CONTESTED = 150
 
 
 def chebyshev_centre(points: Array, start: Array) -> Array:

@@ -9,6 +9,7 @@ from fuzzyrel import storage
 from fuzzyrel.clustering.table import Table
 from fuzzyrel.degrees import Array, algebra_of, read_numbers
 from fuzzyrel.kernels import layout
+from fuzzyrel.kernels.threads import in_slices
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
 from fuzzyrel.relation.operands import is_pandas
@@ -40,7 +41,7 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
         order = own.order_of(Labels.read(columns, "columns"))
         square = square if order is None else square[:, order]
     names = own if labels is None else read_axis(labels, len(square), "labels")
-    return _checked(square, names), names
+    return _checked(square, names, values), names
 
 
 def _unfolded(condensed: Array) -> Array:
@@ -50,21 +51,34 @@ def _unfolded(condensed: Array) -> Array:
             f"condensed distances of n objects number n(n - 1)/2; got {len(condensed)} of them"
         )
     storage.require_dense((size, size), condensed.itemsize, "matrix of distances")
-    square, start = np.zeros((size, size), condensed.dtype), 0
-    for i in range(size - 1):
-        square[i, i + 1 :] = condensed[start : (start := start + size - 1 - i)]
-    for top in range(0, size, layout.BAND):
-        band = slice(top, top + layout.BAND)
-        square[top:, band] += square[band, top:].T
+    square = np.empty((size, size), condensed.dtype)
+
+    def upper(start: int, stop: int) -> None:
+        for i in range(start, stop):
+            first = i * size - i * (i + 1) // 2
+            square[i, i], square[i, i + 1 :] = 0, condensed[first : first + size - 1 - i]
+
+    def lower(start: int, stop: int) -> None:
+        corner = np.triu(square[start:stop, start:stop])
+        square[start:stop, start:stop] = corner + corner.T
+        for top in range(0, start, 4 * layout.BAND):
+            above = slice(top, min(top + 4 * layout.BAND, start))
+            square[start:stop, above] = square[above, start:stop].T
+
+    for half in (upper, lower):
+        in_slices(half, size, layout.BAND)
     return square
 
 
-def _checked(square: Array, labels: Labels) -> Array:
+def _checked(square: Array, labels: Labels, given: Array) -> Array:
     def entry(valid: Array, *, mirrored: bool = False) -> str:
         i, j = np.argwhere(~valid)[0][:: -1 if mirrored else 1]
         return f"the distance at ({labels.items[i]}, {labels.items[j]}) is {square[i, j]}"
 
-    if not 0 <= square.min(initial=0) <= square.max(initial=0) < np.inf:
+    # The bits of a finite float without a sign, which leaves out -0.0 too, are below infinity's.
+    bits = f"u{given.itemsize}"
+    is_plain = given.view(bits).max(initial=0) < np.array(np.inf, given.dtype).view(bits)
+    if not (is_plain or 0 <= square.min() <= square.max() < np.inf):
         raise ValueError(
             f"{entry((square >= 0) & (square < np.inf))}; distances are finite and not negative"
         )
@@ -78,11 +92,11 @@ def _checked(square: Array, labels: Labels) -> Array:
         raise ValueError(
             f"{entry(np.diag(own < own.max()) | ~np.eye(len(own), dtype=bool))}, not 0{hint}"
         )
-    if not layout.is_symmetric(square):
+    if given.ndim == 2 and not layout.is_symmetric(square):
         close = abs(square - square.T) <= noise * square.max()
         if not close.all():
             raise ValueError(
                 f"distances are symmetric, but {entry(close)} and {entry(close, mirrored=True)}"
             )
         square = np.maximum(square, square.T)
-    return square + 0.0 if np.signbit(square).any() else square
+    return square if is_plain else square + 0.0

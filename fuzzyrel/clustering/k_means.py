@@ -52,7 +52,8 @@ def kmeans(
         starts = [problem.given_centres(init)]
     runs = (_Run(problem, metric, centres, max_iter) for centres in starts)
     best = min(runs, key=lambda run: run.cost)
-    return Centres(problem, best.centres, best.classes, best.cost, best.iterations, best.converged)
+    ending = best.iterations, best.converged
+    return Centres(problem, best.centres, best.classes, best.cost, *ending, metric == "euclidean")
 
 
 def _median(members: Array, _: Array) -> Array:
@@ -75,7 +76,8 @@ class _Run:
         padded = problem.size + -problem.size % 32
         self._chosen, self._keys = np.full(padded, -1), np.zeros(padded)
         self.classes, rules = self._chosen[: problem.size], _CENTRES.get(metric, ())
-        self._is_mean, self.converged, self.iterations = not rules, False, 0
+        self.converged, self.iterations = False, 0
+        self._settled: dict[int, tuple[Any, bytes]] = {}
         self._assign()
         stage, is_last = 0, False
         while not (self.converged or is_last):
@@ -92,31 +94,26 @@ class _Run:
 
     def _assign(self) -> bool:
         """Move samples to their nearest centres, and tell whether any moved."""
-        problem, before = self._problem, self.classes.copy()
-        rows, packed = problem.metric.pairing(self.centres), problem.targets.packed
+        problem, rows = self._problem, self._problem.metric.pairing(self.centres)
 
-        def part(start: int, stop: int) -> tuple[Array, Array]:
-            span, sums = slice(start, stop), np.zeros(self.centres.shape)
-            classes, points = self.classes[span], problem.points[span]
-            if packed:
-                from fuzzyrel.kernels.pairs import add_by_class
-
-                counts = np.zeros(problem.k, int)
-                packed.nearest(rows, self._chosen, self._keys, span)
-                add_by_class(points, classes, sums, counts)
-                return sums, counts
-            keys = problem.keys(self.centres, span)
+        def part(start: int, stop: int) -> tuple[int, Array]:
+            span, sums = slice(start, stop), np.zeros((problem.k, self.centres.shape[1] + 1))
+            if packed := problem.targets.packed:
+                return packed.nearest(rows, self._chosen, self._keys, span, sums), sums
+            classes, keys = self.classes[span], problem.keys(self.centres, span)
             self._keys[span] = least = keys.min(axis=0)
             moves = (classes < 0) | (least < keys[classes, np.arange(stop - start)])
             classes[moves] = keys[:, moves].argmin(axis=0)
-            np.add.at(sums, classes, points)
-            return sums, np.bincount(classes, minlength=problem.k)
+            np.add.at(sums[:, :-1], classes, problem.points[span])
+            sums[:, -1] = np.bincount(classes, minlength=problem.k)
+            return int(moves.sum()), sums
 
-        sums, counts = zip(*in_slices(part, problem.size, problem.stride), strict=True)
-        self._sums, self._counts = np.sum(sums, axis=0), np.sum(counts, axis=0)
+        moved, parts = zip(*in_slices(part, problem.size, problem.stride), strict=True)
+        totals = np.sum(parts, axis=0)
+        self._sums, self._counts = totals[:, :-1], totals[:, -1].astype(int)
         for empty in np.flatnonzero(self._counts == 0):
             self._fill(empty)
-        return not np.array_equal(before, self.classes)
+        return any(moved)
 
     def _fill(self, empty: int) -> None:
         points = self._problem.points
@@ -128,11 +125,14 @@ class _Run:
 
     def _move_centres(self, rule: Callable[[Array, Array], Array]) -> None:
         """Move each centre, unless that raises its class's cost."""
-        problem, order = self._problem, np.argsort(self.classes, kind="stable")
+        problem = self._problem
+        order = np.argsort(self.classes.astype(np.min_scalar_type(problem.k)), kind="stable")
         classes = np.split(order, np.cumsum(self._counts)[:-1])
 
         def move(index: int, _: int) -> None:
-            members = problem.points[classes[index]]
+            if self._settled.get(index) == (state := (rule, classes[index].tobytes())):
+                return
+            self._settled[index], members = state, problem.points[classes[index]]
             new = rule(members, self.centres[index])
             if rule is not _median:
                 both = problem.metric.pairing(np.stack([self.centres[index], new]))
@@ -176,14 +176,15 @@ def elbow(
 ) -> Elbow:
     """Run k-means for each k, and find where more classes stop paying.
 
-    The default range stops at the number of distinct samples.
+    The default range stops at the number of distinct samples, and at half of all samples.
 
     >>> elbow([[x + 0.1 * step] for x in (0, 10, 20) for step in range(9)]).k
     3
     """
     table = read_samples(samples)
     if ks is DEFAULT_KS:
-        ks = DEFAULT_KS[: distinct_rows(table.values, DEFAULT_KS[-1]) - 1] or [1]
+        most = min(distinct_rows(table.values, DEFAULT_KS[-1]), max(2, len(table.values) // 2))
+        ks = DEFAULT_KS[: most - 1] or [1]
     counts = sorted({whole_number(k, "k") for k in ks})
     if not counts:
         raise ValueError("ks must hold at least one number of classes")

@@ -9,6 +9,7 @@ import numpy as np
 
 from fuzzyrel.clustering.table import Table
 from fuzzyrel.degrees import Array, read_numbers
+from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
 from fuzzyrel.relation.operands import is_pandas
@@ -63,8 +64,8 @@ def read_samples(given: Any, least: int = 2) -> Samples:
             f"got {len(values)} sample(s) of {values.shape[1]} column(s)"
         )
     samples = Samples(np.asarray(values, float), read_axis(rows, len(values), "labels"), columns)
-    if not (finite := np.isfinite(samples.values)).all():
-        index = tuple(np.argwhere(~finite)[0].tolist())
+    if not all(in_bands(lambda rows: np.isfinite(samples.values[rows]).all(), values.shape, 4)):
+        index = tuple(np.argwhere(~np.isfinite(samples.values))[0].tolist())
         raise ValueError(
             f"{samples.place(index)} is {values[index]}; samples must be finite numbers"
         )
@@ -90,14 +91,21 @@ def is_lazy(given: Any) -> bool:
 
 def column_extremes(values: Array) -> tuple[Array, Array]:
     """The least and the largest value of each column."""
-    # NumPy is slow down the columns of a narrow table, so many rows are laid side by side.
-    width, rows = values.shape[1], 1 + 1024 // values.shape[1]
-    whole = len(values) // rows * rows
-    if whole and values.flags.c_contiguous:
-        wide = values[:whole].reshape(-1, rows * width)
-        ends = wide.min(axis=0).reshape(-1, width), wide.max(axis=0).reshape(-1, width)
-        values = np.concatenate([*ends, values[whole:]])
-    return values.min(axis=0), values.max(axis=0)
+    width = values.shape[1]
+
+    def band(rows: slice) -> Array:
+        # NumPy is slow down the columns of a narrow table, so many rows are laid side by side.
+        part, count = values[rows], 1 + 1024 // width
+        whole = len(part) // count * count
+        if not (whole and part.flags.c_contiguous):
+            return np.stack([part.min(axis=0), part.max(axis=0)])
+        wide = part[:whole].reshape(-1, count * width)
+        return np.concatenate([wide.min(axis=0), wide.max(axis=0), part[whole:].ravel()]).reshape(
+            -1, width
+        )
+
+    ends = np.concatenate(in_bands(band, values.shape, 4))
+    return ends.min(axis=0), ends.max(axis=0)
 
 
 def power_of_two(magnitude: float) -> float:

@@ -98,18 +98,23 @@ def silhouettes(hierarchy: Hierarchy, points: Array, first: int) -> Array:
         found.stops[splits[:, 0]],
         found.stops[splits[:, 1]],
     )
+    borders = np.unique([0, size, *middles.tolist()])
+    columns = [np.searchsorted(borders, each) for each in (starts, middles, stops)]
     samples = metric.pairing(points[hierarchy.order])
     targets, steps = Targets(samples, size * size), np.arange(len(splits))
 
     def band(rows: slice) -> Array:
-        sums = np.zeros((rows.stop - rows.start, size + 1))
-        np.cumsum(np.sqrt(targets.keys(samples.take(rows))), axis=1, out=sums[:, 1:])
+        distances = targets.keys(samples.take(rows))
+        sums = np.zeros((len(distances), len(borders)))
+        by_class = np.add.reduceat(np.sqrt(distances, out=distances), borders[:-1], axis=1)
+        np.cumsum(by_class, axis=1, out=sums[:, 1:])
+        before, between, after = (sums[:, each] for each in columns)
         places = np.arange(rows.start, rows.stop)[:, None]
         in_left, in_right = (
             (starts <= places) & (places < middles),
             (middles <= places) & (places < stops),
         )
-        left, right = sums[:, middles] - sums[:, starts], sums[:, stops] - sums[:, middles]
+        left, right = between - before, after - between
         apart = np.minimum(
             np.where(in_left, np.inf, left / (middles - starts)),
             np.where(in_right, np.inf, right / (stops - middles)),

@@ -33,7 +33,8 @@ def read_delimited(data: bytes, encoding: str | None) -> Grid:
         raise ValueError(
             f"the text cannot be read as {encoding} ({error}); name its encoding (--encoding)"
         ) from None
-    line_count, guarded = max(map(text.count, "\r\n")), bool(_FORMULA_GUARD.search(text))
+    line_count = max(map(text.count, "\r\n"))
+    guarded = "'" in text and bool(_FORMULA_GUARD.search(text))
     # A StringIO would take four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=None)
     del text
@@ -69,7 +70,7 @@ def read_delimited(data: bytes, encoding: str | None) -> Grid:
 
 def guard_formula(text: str) -> str:
     """Text with an apostrophe in front if a spreadsheet would run it; reading takes that off."""
-    return f"'{text}" if _FORMULA_GUARD.match(f"'{text}") else text
+    return f"'{text}" if text.lstrip("'").startswith(("-", "+", "=", "@")) else text
 
 
 def _detect_encoding(data: bytes) -> str:

@@ -104,7 +104,9 @@ def _punctuated(column: Cells) -> list[str]:
 
 def _shown_mark(column: Cells) -> str | None:
     """The decimal mark that a column proves: 12,5 does, and 1,234 does not."""
-    cells = _EITHER_WAY.sub("", "\n".join(_punctuated(column))).split("\n")
+    pieces = (column[start : start + 1024] for start in range(0, len(column), 1024))
+    texts = (_EITHER_WAY.sub("", "\n".join(_punctuated(piece))) for piece in pieces)
+    cells = (cell for text in texts for cell in text.split("\n"))
     readings = (_marks(_plain(cell)) for cell in cells if cell)
     proofs = list(islice((marks[0] for marks in readings if len(marks) == 1), _VOTES))
     return max(".,", key=proofs.count) if proofs else None

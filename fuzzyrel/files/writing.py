@@ -91,6 +91,8 @@ def _pair_rows(relation: FuzzyRelation) -> Iterator[Row]:
 
 def _cell(value: object) -> str | float:
     """A finite number as itself, NaN as an empty cell and all else as text."""
+    if type(value) is str or (type(value) is float and math.isfinite(value)):
+        return value
     if isinstance(value, str | bool) or not isinstance(value, float | Real):
         return "" if value is None else str(value)
     if isinstance(value, Integral):

@@ -63,8 +63,9 @@ def _winners_kernel(design: str) -> Kernel:
 def _decode(
     a: Array, b: Array, a_codes: Array, b_columns: Array, meanings: Array,
     best: Array, where: Array, segment: int, left: int, width: int, found: Array, out: Array,
-) -> bool:  # fmt: skip
-    """Turn one block of winning codes into degrees, unless it has too many ties.
+    allowance: int,
+) -> int:  # fmt: skip
+    """Turn one block of winning codes into degrees, while an allowance for ties lasts.
 
     Finding each k comes apart from fetching its degrees, and no store waits on a search, so that
     the processor overlaps the cache misses of many entries.
@@ -90,7 +91,6 @@ def _decode(
                 earlier, k = earlier | bits, k + _U(64)
             x, y = a_codes[i, first], b_columns[first_column + j, first]
             found[place] = _TIED if others | _U(x == y) else first << _U(1) | _U(x < y)
-    allowance = len(out) * width * (1 + len(b) // 256)
     for i in range(rows):
         line, offset = out[i, left : left + width], i * _U(width)
         for j in range(columns):
@@ -114,8 +114,8 @@ def _decode(
                     bits, allowance = bits & (bits - _U(1)), allowance - 1
             line[j], allowance = degree, allowance - len(b) // 64
         if allowance < 0:
-            return False
-    return True
+            break
+    return allowance
 
 
 def pays(rows: int, depth: int, columns: int) -> bool:
@@ -146,10 +146,15 @@ def compose(a: Array, b: Array) -> Array:
         best, where = tiles.aligned((2, (BLOCK_ROWS + design.height) * width), np.uint16)
         found = np.empty(BLOCK_ROWS * width, np.uint32)
         rows, codes, lines = a[start:stop], a_codes[start:stop], out[start:stop]
+        # About what a block would cost on the floats. Ties gather in places, so some is advanced.
+        grant = len(rows) * width * (1 + len(b) // 200)
+        allowance = grant * len(panels) // 3
         for p, panel in enumerate(panels):
             winners(codes, panel, segment, held, best, where)
             block = best, where, segment, p * width, width
-            if not _decode(rows, b, codes, b_columns, meanings, *block, found, lines):
+            operands = rows, b, codes, b_columns, meanings
+            allowance = _decode(*operands, *block, found, lines, allowance + grant // 2)
+            if allowance < 0:
                 return False
         return True
 

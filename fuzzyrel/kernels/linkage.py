@@ -49,6 +49,21 @@ class Merges(NamedTuple):
     ys: Array
     keys: Array
 
+    @classmethod
+    def empty(cls, size: int, dtype: Any) -> "Merges":
+        return cls(
+            np.empty(size - 1, np.intp), np.empty(size - 1, np.intp), np.empty(size - 1, dtype)
+        )
+
+
+def run_in_steps(steps: Callable[[int, int], None], size: int) -> None:
+    """Make all merges, a moment's worth at a time, so that Ctrl-C gets through."""
+    stride, report = 1 + (1 << 24) // size, progress.get()
+    for start in range(0, size - 1, stride):
+        steps(start, min(start + stride, size - 1))
+        if report:
+            report(start / size)
+
 
 def seconds(size: int) -> float:
     """What `by_numpy` takes."""
@@ -60,7 +75,7 @@ def by_numpy(keys: Array, update: Update) -> Merges:
     size = len(keys)
     np.fill_diagonal(keys, np.inf)
     sizes, path = np.ones(size, keys.dtype), list[int]()
-    merges = Merges(*np.empty((2, size - 1), np.intp), np.empty(size - 1, keys.dtype))  # type: ignore[call-arg]
+    merges = Merges.empty(size, keys.dtype)
     for step in range(size - 1):
         path = path or [int(np.argmax(sizes > 0))]
         while True:
@@ -78,7 +93,7 @@ def by_numpy(keys: Array, update: Update) -> Merges:
 
 
 @inlined
-def _least(row: Array) -> int:
+def least_place(row: Array) -> int:
     """The first place of the least float, found on its bits, which a loop compares in vectors."""
     bits, least, place = row.view(np.int64), np.int64(2**63 - 1), len(row)
     for j in range(len(bits)):
@@ -144,7 +159,7 @@ def _steps_kernel(update: Update, design: str, width: int, power: int) -> Kernel
                 table[_SEEN, k] = state[_STEP]
             last, before = path[state[_LENGTH] - 1], path[max(state[_LENGTH] - 2, 0)]
             row = rows[table[_SLOT, last], :size]
-            nearest = _least(row)
+            nearest = least_place(row)
             if row[nearest] < row[before] and not table[_ON_PATH, nearest]:
                 path[state[_LENGTH]] = nearest
                 state[_LENGTH] += 1
@@ -158,11 +173,9 @@ def _steps_kernel(update: Update, design: str, width: int, power: int) -> Kernel
             facts[step, 0], facts[step, 1], facts[step, 2] = key, nx, ny
             sizes[x], sizes[y], table[_SEEN, y], table[_ON_PATH, y] = 0, nx + ny, step + 1, 0
             table[_FREE, state[_FREED]] = table[_SLOT, x]
-            state[_STEP], state[_LENGTH], state[_FREED] = (
-                step + 1,
-                state[_LENGTH] - 2,
-                state[_FREED] + 1,
-            )
+            state[_STEP] += 1
+            state[_LENGTH] -= 2
+            state[_FREED] += 1
 
     return Kernel(steps)
 
@@ -187,9 +200,5 @@ def by_kernel(source: Pairing | Array, update: Update, power: int) -> Merges:
     table, state = np.zeros((5, size), np.int64), np.zeros(5, np.int64)
     table[_SLOT] = -1
     sizes, ends, facts = np.ones(size), np.empty((size - 1, 2), np.uint32), np.empty((size - 1, 3))
-    stride, report = 1 + (1 << 24) // size, progress.get()
-    for start in range(0, size - 1, stride):
-        steps(*inputs, rows, table, state, sizes, ends, facts, min(start + stride, size - 1))
-        if report:
-            report(state[_STEP] / size)
+    run_in_steps(lambda _, stop: steps(*inputs, rows, table, state, sizes, ends, facts, stop), size)
     return Merges(ends[:, 0], ends[:, 1], facts[:, 0])

@@ -7,11 +7,12 @@ import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels import tiles
-from fuzzyrel.kernels.compiler import Kernel, kernel, vector_unit
+from fuzzyrel.kernels.compiler import Kernel, vector_unit
 from fuzzyrel.kernels.pair_vectors import Recorded, any_below, pair_tile
 from fuzzyrel.kernels.pairing import Pairing
 from fuzzyrel.kernels.program import record
 from fuzzyrel.kernels.threads import in_slices
+from fuzzyrel.kernels.vectors import prefetch
 from fuzzyrel.tnorms import Formula
 
 HEIGHT = 4
@@ -46,27 +47,41 @@ def _keys_kernel(design: str, width: int) -> Kernel:
 @functools.cache
 def _nearest_kernel(design: str, width: int) -> Kernel:
     def nearest(
-        rows: Arrays, panels: Arrays, held: Array, keys: Array, chosen: Array, start: int, stop: int
-    ) -> int:
-        moved, count = 0, len(rows[0])
+        rows: Arrays, panels: Arrays, held: Array, keys: Array, chosen: Array, start: int, stop: int,
+        sums: Array,
+    ) -> int:  # fmt: skip
+        moved, depth = 0, panels[0].shape[1]
         best, own, index = held[HEIGHT], held[HEIGHT + 1], held[HEIGHT + 2]
-        for p in range(start, stop):
-            current = chosen[p]
+        for left in range(start, stop, width):
+            p, count = left // width, min(width, stop - left)
+            current, least, panel = chosen[left : left + width], keys[left:], panels[0][p]
             for j in range(width):
                 best[j] = own[j] = np.inf
-            for top in range(0, count, HEIGHT):
+            for top in range(0, len(rows[0]), HEIGHT):
+                for line in range(
+                    top * depth // len(rows[0]), (top + HEIGHT) * depth // len(rows[0])
+                ):
+                    for j in range(0, width, 8):
+                        prefetch(panels[0], ((p + 1) * depth + line) * width + j)
                 pair_tile(design, rows, top, panels, p, held)
                 for j in range(width):
-                    least, at, kept = best[j], index[j], own[j]
+                    key, at, kept = best[j], index[j], own[j]
                     for i in range(HEIGHT):
                         kept = held[i, j] if current[j] == top + i else kept
-                        at = top + i if held[i, j] < least else at
-                        least = held[i, j] if held[i, j] < least else least
-                    best[j], index[j], own[j] = least, at, kept
-            for j in range(width):
+                        at = top + i if held[i, j] < key else at
+                        key = held[i, j] if held[i, j] < key else key
+                    best[j], index[j], own[j] = key, at, kept
+            for j in range(count):
                 moved += best[j] < own[j]
-                current[j] = np.int64(index[j]) if best[j] < own[j] else current[j]
-                keys[p, j] = best[j]
+                current[j], least[j] = (
+                    np.int64(index[j]) if best[j] < own[j] else current[j],
+                    best[j],
+                )
+            for j in range(count if len(sums) else 0):
+                total = sums[_U(current[j])]
+                for k in range(depth):
+                    total[k] += panel[k, j]
+                total[_U(depth)] += 1
         return moved
 
     return Kernel(nearest)
@@ -101,15 +116,6 @@ def _below_kernel(design: str, width: int) -> Kernel:
     return Kernel(below)
 
 
-@kernel
-def add_by_class(points: Array, classes: Array, sums: Array, counts: Array) -> None:
-    for i in range(len(points)):
-        total, point = sums[_U(classes[i])], points[i]
-        counts[_U(classes[i])] += 1
-        for k in range(len(point)):
-            total[k] += point[k]
-
-
 class Packed:
     """Samples in panels, as the tile compares others with them."""
 
@@ -126,7 +132,7 @@ class Packed:
         return repr((parts, finish, height, *self._shape))
 
     def _held(self, rows: int = HEIGHT) -> Array:
-        return np.zeros((rows, self.width))
+        return tiles.aligned((rows, self.width), float)
 
     def keys(self, rows: Pairing, start: int, out: Array) -> Array:
         """Write the keys of `rows` with the samples from `start`, which begins a panel."""
@@ -134,15 +140,16 @@ class Packed:
         fill(points_of(rows), self.panels, start // self.width, self._held(), out)
         return out
 
-    def nearest(self, rows: Pairing, chosen: Array, keys: Array, part: slice) -> int:
+    def nearest(self, rows: Pairing, chosen: Array, keys: Array, part: slice, sums: Array) -> int:
         """Move some samples to their nearest row, where it is strictly nearer than the `chosen`.
 
-        Both arrays have whole panels, and `part` begins one. Tells about how many moved.
+        `chosen` has whole panels, and `part` begins one. Unless `sums` is empty, each sample and
+        a count of 1 are added to its row there. Tells how many moved.
         """
-        nearest = _nearest_kernel(self._design, self.width)
-        grids = keys.reshape(-1, self.width), chosen.reshape(-1, self.width)
-        span = part.start // self.width, -(-part.stop // self.width)
-        return int(nearest(points_of(rows), self.panels, self._held(HEIGHT + 3), *grids, *span))
+        nearest, held = _nearest_kernel(self._design, self.width), self._held(HEIGHT + 3)
+        return int(
+            nearest(points_of(rows), self.panels, held, keys, chosen, part.start, part.stop, sums)
+        )
 
     def below(self, bounds: Array, *, upper: bool, links: Array | None = None) -> Arrays:
         """The rows, columns and keys of the pairs whose key is below their row's bound.

@@ -81,7 +81,11 @@ def _by_filtering(samples: Pairing) -> Chain:
     order, links = _by_filtering(chosen)
     nearest, keys = np.full(size + -size % packed.width, -1), np.empty(size + -size % packed.width)
     in_slices(
-        lambda start, stop: packed.nearest(chosen, nearest, keys, slice(start, stop)), size, 512
+        lambda start, stop: packed.nearest(
+            chosen, nearest, keys, slice(start, stop), np.empty((0, 0))
+        ),
+        size,
+        512,
     )
     order, links = _kruskal(
         size,

@@ -74,44 +74,84 @@ def find_root(parent: Array, item: int) -> int:
     return item
 
 
+# What is known of a component, at its root; then of an object, the next one and their edge.
+_SIZE, _HEAD, _TAIL, _AFTER, _EDGE = range(5)
+
+
 @kernel
-def _concatenate(xs: Array, ys: Array, lists: Array, order: Array, joined_by: Array) -> None:
-    parent, size, head, tail, after, edge = (
-        lists[:, 0], lists[:, 1], lists[:, 2], lists[:, 3], lists[:, 4], lists[:, 5]
-    )  # fmt: skip
-    for item in range(len(order)):
-        parent[item] = head[item] = tail[item] = item
-        size[item], after[item], edge[item] = 1, -1, len(xs)
+def _concatenate(xs: Array, ys: Array, first: int, parent: Array, lists: Array) -> None:
     for index in range(len(xs)):
         x, y = find_root(parent, xs[index]), find_root(parent, ys[index])
         if x != y:
-            after[tail[x]], edge[tail[x]] = head[y], index
-            root, other = (x, y) if size[x] >= size[y] else (y, x)
-            head[root], tail[root] = head[x], tail[y]
+            end = lists[x, _TAIL]
+            lists[end, _AFTER], lists[end, _EDGE] = lists[y, _HEAD], first + index
+            root, other = (x, y) if lists[x, _SIZE] >= lists[y, _SIZE] else (y, x)
+            lists[root, _HEAD], lists[root, _TAIL] = lists[x, _HEAD], lists[y, _TAIL]
+            lists[root, _SIZE] += lists[other, _SIZE]
             parent[other] = root
-            size[root] += size[other]
+
+
+@kernel
+def _read_off(parent: Array, lists: Array, order: Array, joined_by: Array) -> None:
     place = 0
     for root in range(len(order)):
-        item = head[root] if parent[root] == root else -1
+        item = lists[root, _HEAD] if parent[root] == root else -1
         while item >= 0:
-            order[place], joined_by[place] = item, edge[item]
-            place, item = place + 1, after[item]
+            order[place], joined_by[place] = item, lists[item, _EDGE]
+            place, item = place + 1, lists[item, _AFTER]
+
+
+class Forest:
+    """Kruskal's method on n objects, which keeps each component's members in a list."""
+
+    def __init__(self, n: int) -> None:
+        self._parent, self._edges = np.arange(n, dtype=np.int32), 0
+        self._lists = np.empty((n, 5), np.int32)
+        self._lists[:] = 1, 0, 0, -1, -1
+        self._lists[:, _HEAD] = self._lists[:, _TAIL] = self._parent
+
+    def join(self, xs: Array, ys: Array) -> None:
+        """Join xs[i] and ys[i] in turn."""
+        ends = xs.astype(np.int32, copy=False), ys.astype(np.int32, copy=False)
+        work = _concatenate.unless_quick(4e-6 * len(xs))
+        work(*map(np.ascontiguousarray, ends), self._edges, self._parent, self._lists)
+        self._edges += len(xs)
+
+    def roots(self) -> Array:
+        """A mark for each object, the same within a component."""
+        while not np.array_equal(higher := self._parent[self._parent], self._parent):
+            self._parent = higher
+        return self._parent
+
+    def chain(self) -> Chain:
+        """Its links hold the number of the edge that made them, or -1 between components."""
+        order, joined_by = np.empty((2, len(self._parent)), np.intp)
+        _read_off.unless_quick(1e-6 * len(order))(self._parent, self._lists, order, joined_by)
+        return Chain(order, joined_by[:-1])
 
 
 def merge_chain(n: int, xs: Array, ys: Array) -> Chain:
-    """The chain that joining xs[i] and ys[i] in turn gives, as in Kruskal's method.
-
-    Its links hold the index i that made them, or `len(xs)` between separate components.
-    """
-    order, joined_by = np.empty(n, np.intp), np.empty(n, np.intp)
-    _concatenate.unless_quick(3e-6 * (n + len(xs)))(
-        xs.astype(np.intp), ys.astype(np.intp), np.empty((n, 6), np.int32), order, joined_by
-    )
-    return Chain(order, joined_by[: n - 1])
+    """`Forest.chain` of some edges in turn."""
+    forest = Forest(n)
+    forest.join(xs, ys)
+    return forest.chain()
 
 
 def edge_chain(n: int, xs: Array, ys: Array, degrees: Array) -> Chain:
-    """The chain of undirected edges that contain a maximum spanning forest."""
-    strongest = np.argsort(-degrees)
-    order, joined_by = merge_chain(n, xs[strongest], ys[strongest])
-    return Chain(order, np.append(degrees[strongest], degrees.dtype.type(0))[joined_by])
+    """The chain of undirected edges that contain a maximum spanning forest.
+
+    The strongest few connect most of the others' ends, and those others need no sorting.
+    """
+    forest, used = Forest(n), [degrees[:0]]
+    while len(degrees):
+        sample = np.sort(degrees[:: 1 + len(degrees) // 4096])
+        least = sample[int(len(sample) * max(1 - n / len(degrees), 0))] if len(degrees) > n else 0
+        batch = np.flatnonzero(degrees >= least)
+        batch = batch[np.argsort(-degrees[batch])]
+        forest.join(xs[batch], ys[batch])
+        used.append(degrees[batch])
+        roots = forest.roots()
+        apart = np.flatnonzero(roots[xs] != roots[ys])
+        xs, ys, degrees = xs[apart], ys[apart], degrees[apart]
+    order, joined_by = forest.chain()
+    return Chain(order, np.concatenate([*used, np.zeros(1, degrees.dtype)])[joined_by])

@@ -1,6 +1,7 @@
 """The product of two matrices under any formula, blocked for caches and registers as in a BLAS."""
 
 import functools
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,10 +56,10 @@ def design_for(semiring: Semiring, itemsize: int) -> Design:
 
 def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
     """An empty array that starts on a cache line."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
-    return memory[start : start + size].view(dtype).reshape(shape)
+    start = -memory.__array_interface__["data"][0] % 64
+    return np.ndarray(shape, dtype, memory, start)
 
 
 @kernel

@@ -68,6 +68,23 @@ class Vectors:
         return self.builder.bitcast(condition, ir.IntType(self.lanes))
 
     def run(self, steps: tuple[Step, ...], x: Any, y: Any, constants: list[Any]) -> Any:
+        return self._values(steps, x, y, constants)[-1]
+
+    def joined(self, join: str, total: Any, steps: tuple[Step, ...], *inputs: Any) -> Any:
+        """A formula's value joined into a total. Lanes where it is neutral are only masked."""
+        values, (name, *taken) = self._values(steps, *inputs), steps[steps[-1][1]]
+        neutral = ("one",) if join == "minimum" else ("zero",)
+        if name != "where" or neutral not in (steps[taken[1]], steps[taken[2]]):
+            return self.extreme(join, total, values[-1], signless=True)
+        arms = (
+            total
+            if steps[arm] == neutral
+            else self.extreme(join, total, values[arm], signless=True)
+            for arm in taken[1:]
+        )
+        return self.builder.select(values[taken[0]], *arms)
+
+    def _values(self, steps: tuple[Step, ...], x: Any, y: Any, constants: list[Any]) -> list[Any]:
         values, degrees = [x, y], {0, 1}
         for name, *taken in steps[2:]:
             if name in ("minimum", "maximum"):
@@ -82,7 +99,7 @@ class Vectors:
             else:
                 value = self._operate(name, [values[index] for index in taken])
             values.append(value)
-        return values[-1]
+        return values
 
     def _cast(self, scalar: Any, source: Any, target: Any) -> Any:
         return self.context.cast(self.builder, scalar, source, target)
@@ -227,8 +244,7 @@ def tile(
                 row_cells = list(zip(cells[i * width :], ys, strict=False))
                 with _if_hopeful(vectors, bound, bound_numbers, join, x, row_cells):
                     for cell, y in row_cells:
-                        value = vectors.run(steps, x, y, numbers)
-                        joined = vectors.extreme(join, builder.load(cell), value, signless=True)
+                        joined = vectors.joined(join, builder.load(cell), steps, x, y, numbers)
                         builder.store(joined, cell)
         for index, cell in enumerate(cells):
             vectors.store(builder.load(cell), result.data, index * lanes)

@@ -95,6 +95,12 @@ def read_matrix(
         elif isinstance(data, str | bytes | dict) and not hasattr(data, "tocsr"):
             hint = "FuzzyRelation.from_pairs" if isinstance(data, dict) else "read_relation"
             raise TypeError(f"a relation is a matrix of degrees; got {data!r:.60}. See {hint}")
+    elif rows is columns is tnorm is None:  # The usual small call, kept short.
+        store = storage.from_matrix(data, _BY_NUMBER)
+        height, width = store.shape
+        return Operand(
+            store, Labels.numbered(height), Labels.numbered(width), None, store.algebra.noise
+        )
     store = storage.from_matrix(data, place_among(rows, columns))
     return assemble(
         store, *_axes(store, rows, columns), None if tnorm is None else tnorms.get(tnorm)
@@ -139,6 +145,9 @@ def place_among(*axes: Any) -> Place:
         return f"degree at ({', '.join(map(str, names))})" if index else "the input"
 
     return place
+
+
+_BY_NUMBER = place_among(None, None)
 
 
 def _reordered(store: Store, rows: Array | None, columns: Array | None) -> Store:

@@ -38,14 +38,18 @@ def from_matrix(data: Any, place: Place) -> Store:
 
             _require_matrix(data.shape)
             return BlockedStore.from_dask(data, place)
-    elif data.ndim == 2:
+    elif data.size > BAND_ENTRIES and data.ndim == 2:
         require_dense(data.shape, 4 if data.dtype == np.float32 else 8)
     values = read_numbers(data, place)
     if values.shape == (0,):
         values = values.reshape(0, 0)
     _require_matrix(values.shape)
-    if values.dtype == object or values.size <= 4 * BAND_ENTRIES:
+    if values.dtype.hasobject:
         return DenseStore(read_degrees(values, place))
+    if values.size <= 4 * BAND_ENTRIES:
+        if copy_if_valid(values, out := np.empty(values.shape, values.dtype)):
+            return DenseStore(out)
+        raise out_of_range(values, place)
     out = np.empty_like(values, order="F" if values.flags.f_contiguous else "C")
     source, target = (values, out) if out.flags.c_contiguous else (values.T, out.T)
     if not all(in_bands(lambda rows: copy_if_valid(source[rows], target[rows]), target.shape)):

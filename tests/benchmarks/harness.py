@@ -1,6 +1,7 @@
 """Timing one job beside its peers, and the table that results."""
 
 import contextlib
+import ctypes
 import gc
 import re
 import time
@@ -60,7 +61,8 @@ def measure(run, build=tuple, *, warm_up=True, seconds=0.6):
         run(*build())
     gc.collect()
     arguments, before, megabytes = build(), None, None
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, AttributeError):
+        ctypes.CDLL("libc.so.6").malloc_trim(0)  # Freed memory would be reused unseen.
         Path("/proc/self/clear_refs").write_text("5")
         before = _megabytes("VmRSS")
     start = time.perf_counter()

@@ -106,7 +106,8 @@ def test_the_elbow_finds_separate_blobs(count):
 
 
 def test_the_default_elbow_stops_at_the_distinct_samples():
-    assert elbow([[0], [0], [1], [5]]).ks.tolist() == [2, 3]
+    assert elbow([[0], [1], [5]] * 9).ks.tolist() == [2, 3]
+    assert elbow([[0], [1], [2], [50], [51], [53]]).k == 2
 
 
 @pytest.mark.parametrize(
