@@ -12,8 +12,8 @@ print("through one other person:", round((R @ R)["Fantine", "Marius"], 4))
 print(R.check("transitive"))
 print(R.closure().check("equivalence"))
 
-partition = PartitionTree(R).cut(0.1)
-print(f"At λ = 0.1 there are {len(partition)} classes. Those of five or more:")
+partition = PartitionTree(R).cut(0.06)
+print(f"At λ = 0.06 there are {len(partition)} classes. Those of five or more:")
 for members in partition:
     if len(members) >= 5:
         print(" ", ", ".join(members))

@@ -3,7 +3,7 @@
 import copy
 import itertools
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,10 @@ class Solution:
     @cached_property
     def _sides(self) -> tuple[Any, Store, Store]:
         """The labels and the noise, then ``A @ greatest`` and B in the order of A's rows."""
-        reached = end_to_end(self._a, self._x, self._connective.tnorm)
+        x, generous = self._x, partial(_rounded_up, self._connective)
+        if x.store.algebra.rounds and not self._connective.selects:
+            x = x.holding(storage.pointwise(generous, x.store, monotone=True))
+        reached = end_to_end(self._a, x, self._connective.tnorm)
         joint, (most, wanted) = side_by_side((reached, self._b))
         return joint, most, wanted
 
@@ -120,6 +123,13 @@ class Solution:
             yield shaped_like(result, None, self.greatest)
 
 
+def _rounded_up(tnorm: Connective, greatest: Array) -> Array:
+    """A few floats higher: where a t-norm is steep, the nearest float falls short of B."""
+    if greatest.dtype == object or tnorm.selects or not tnorm.tnorm.is_continuous:
+        return greatest
+    return np.asarray(np.minimum(greatest * (1 + 4 * np.finfo(greatest.dtype).eps), 1))
+
+
 def _lazy_product(factors: list[Iterator[Array]]) -> Iterator[list[Array]]:
     """Like `itertools.product` of non-empty factors, which would first exhaust them."""
     starts = [itertools.tee(factor, 1)[0] for factor in factors]
@@ -145,7 +155,7 @@ def _minimal_columns(
     algebra = algebra_of(greatest)
     needy = b > noise.ceiling(algebra, algebra.number(0))
     a, b = a[needy], b[needy, None]
-    covers = noise.ceiling(algebra, tnorm.on(algebra, a, greatest)) >= b
+    covers = noise.ceiling(algebra, tnorm.on(algebra, a, _rounded_up(tnorm, greatest))) >= b
     # Scarce rows first prune best. Where an unknown has several costs, the dearest rows first.
     graded = tnorm.tnorm.formulas.idempotent_from != 1
     order = np.lexsort((covers.sum(axis=1), -b[:, 0].astype(float) * graded))

@@ -101,25 +101,6 @@ def _without_scores(
 ) -> Clustering:
     if len(tree.labels) < 2:
         raise ValueError(f"clustering needs at least 2 objects; got {len(tree.labels)}")
-    most = (
-        tree._hierarchy.default_most_classes()
-        if options.max_classes is None
-        else whole_number(options.max_classes, "max_classes", 2)
-    )
+    most = tree.most_classes(options.max_classes)
     method = given(options, "linkage", "decimals") | {"by": "gap", "c": tree.c}
-    return Clustering(account, method, tree, _above_widest_gap(tree, most), most, shown)
-
-
-def _above_widest_gap(tree: PartitionTree, most: int) -> Partition:
-    """The partition that holds over the widest range of levels; of equals, the coarsest."""
-    gaps = dict(zip(tree.counts, -np.diff(tree.levels), strict=False))
-    if counts := sorted(count for count in gaps if count <= most):
-        best = tree.cut(classes=max(counts, key=gaps.__getitem__))
-        best.reason = f"the widest gap below it, {gaps[len(best)]:.4g}, among 2 to {most} classes"
-    elif gaps:
-        best = tree.cut(classes=min(gaps))
-        best.reason = f"the coarsest split, since no level has 2 to {most} classes"
-    else:
-        best = tree.cut(classes=1)
-        best.reason = "the only one, since all objects are alike"
-    return best
+    return Clustering(account, method, tree, tree.steadiest(max_classes=most), most, shown)

@@ -33,7 +33,7 @@ class Problem:
         self.points, self.size = self.space.points, len(samples.values)
         self.targets = Targets(metric.pairing(self.points), self.size * self.k * passes)
         # A whole number of panels, with work enough to outweigh a call from Python.
-        self.stride = 32 * max(8, min(4 * BAND_ENTRIES // (32 * self.k), 512))
+        self.stride = 32 * max(8, min(8 * BAND_ENTRIES // (32 * self.k), 512))
 
     def keys(self, centres: Array, part: slice) -> Array:
         """By centre, then by sample."""

@@ -38,7 +38,7 @@ def chebyshev_centre(points: Array, start: Array) -> Array:
 
 
 def _best_step(slack: Array) -> Array:
-    """The step in [-1, 1] for each column, given how far each signed gap is below its row's most."""
+    """The step in [-1, 1] for each column, given each signed gap less its row's largest."""
     from scipy import sparse
     from scipy.optimize import linprog
 

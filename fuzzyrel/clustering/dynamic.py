@@ -73,7 +73,7 @@ class DynamicClustering:
         self.best = best_partition(
             self.scores, self.tree._partition, self.standardized, by, max_classes
         )
-        self.max_classes = max_classes or self.tree._hierarchy.default_most_classes()
+        self.max_classes = self.tree.most_classes(max_classes)
 
     def _tree(self, linkage: str) -> tuple[PartitionTree, float | None]:
         if self._decimals is not None and linkage != "single":

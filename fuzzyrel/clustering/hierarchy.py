@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fuzzyrel.clustering.samples import whole_number
 from fuzzyrel.degrees import FLOAT64, Array, Noise, algebra_of
 from fuzzyrel.kernels import merging
 from fuzzyrel.kernels.spanning import as_integers
@@ -56,11 +57,11 @@ class Hierarchy:
         for start, stop in zip(starts[chained], stops[chained], strict=True):
             while (start := np.searchsorted(keys, reach[start], "right")) < stop:
                 extra.append(start)
-        return np.sort(np.append(stops, np.array(extra, int))) - 1
+        return np.sort(np.append(stops, np.array(extra, int)) - 1)
 
     @cached_property
     def counts(self) -> Array:
-        return len(self.order) - self.merged
+        return np.asarray(len(self.order) - self.merged)
 
     @cached_property
     def partition_of_merge(self) -> Array:
@@ -126,7 +127,13 @@ class Hierarchy:
                     return text
         return repr(float(level))
 
-    def default_most_classes(self) -> int:
-        """Without this cap, F and Xie-Beni pick partitions of nearly single objects."""
+    def first_with(self, most_classes: int | None) -> int:
+        """The finest partition of at most so many classes."""
+        return 0 if most_classes is None else int(np.searchsorted(-self.counts, -most_classes))
+
+    def most_classes(self, given: int | None) -> int:
+        """The most to choose among. Without a cap, F and Xie-Beni pick nearly single objects."""
         size = len(self.order)
+        if given is not None:
+            return min(whole_number(given, "max_classes", 2), size)
         return max(2, min(size // 2, math.isqrt(4 * size)))

@@ -77,6 +77,8 @@ class _Run:
         self._chosen, self._keys = np.full(padded, -1), np.zeros(padded)
         self.classes, rules = self._chosen[: problem.size], _CENTRES.get(metric, ())
         self.converged, self.iterations = False, 0
+        self._totals = np.zeros((problem.k, centres.shape[1] + 1))
+        self._sums, self._counts = self._totals[:, :-1], self._totals[:, -1]
         self._settled: dict[int, tuple[Any, bytes]] = {}
         self._assign()
         stage, is_last = 0, False
@@ -109,9 +111,9 @@ class _Run:
             return int(moves.sum()), sums
 
         moved, parts = zip(*in_slices(part, problem.size, problem.stride), strict=True)
-        totals = np.sum(parts, axis=0)
-        self._sums, self._counts = totals[:, :-1], totals[:, -1].astype(int)
-        for empty in np.flatnonzero(self._counts == 0):
+        # The kernel gives only the changes.
+        self._totals[...] = np.sum(parts, axis=0) + (self._totals if problem.targets.packed else 0)
+        for empty in np.flatnonzero(self._counts == 0).tolist():
             self._fill(empty)
         return any(moved)
 
@@ -127,7 +129,7 @@ class _Run:
         """Move each centre, unless that raises its class's cost."""
         problem = self._problem
         order = np.argsort(self.classes.astype(np.min_scalar_type(problem.k)), kind="stable")
-        classes = np.split(order, np.cumsum(self._counts)[:-1])
+        classes = np.split(order, np.cumsum(self._counts, dtype=int)[:-1])
 
         def move(index: int, _: int) -> None:
             if self._settled.get(index) == (state := (rule, classes[index].tobytes())):

@@ -69,8 +69,9 @@ class Measure(NamedTuple):
             farthest = float(self.metric.distances(extreme_key(self.pairing, np.maximum)))
             if self.slope * farthest > 1 + 1e-12:
                 raise ValueError(
-                    f"c = {self.c:g} leaves [0, 1]: 1 - c * distance is {1 - self.slope * farthest:.6g} "
-                    f"for the two farthest samples, so c can be at most {1 / farthest / self.unit!r}"
+                    f"c = {self.c:g} leaves [0, 1]: for the two farthest samples, 1 - c * distance "
+                    f"is {1 - self.slope * farthest:.6g}, so c can be at most "
+                    f"{1 / farthest / self.unit!r}"
                 )
 
 

@@ -80,7 +80,7 @@ def _children(hierarchy: Hierarchy, index: int) -> list[int]:
         return []
     partition = hierarchy.partition_of_merge.item(index - size)
     first_tied = size + (hierarchy.merged.item(partition - 1) if partition else 0)
-    waiting, found = [index], []
+    waiting, found = [index], list[int]()
     while waiting:
         for child in hierarchy.nodes.children[waiting.pop() - size].tolist():
             (waiting if child >= first_tied else found).append(child)

@@ -48,7 +48,7 @@ class Partition:
             raise ValueError(f"assignments give one class for each object; got shape {ids.shape}")
         if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
             ids = np.unique(ids, return_inverse=True)[1]
-        self._assignments = by_first_member(ids, ids.max(initial=-1) + 1)[ids]
+        self._assignments: Array = by_first_member(ids, ids.max(initial=-1) + 1)[ids]
         self._labels, self.level = read_axis(labels, len(ids), "labels"), level
         self.level_text = "" if level is None else format_degree(level)
 

@@ -109,7 +109,7 @@ def column_extremes(values: Array) -> tuple[Array, Array]:
 
 
 def power_of_two(magnitude: float) -> float:
-    """A unit for numbers up to `magnitude`, by which dividing is exact: 1, unless they are extreme."""
+    """A unit for numbers up to `magnitude` that divides exactly: 1, unless they are extreme."""
     if not magnitude or 1e-30 < magnitude < 1e30:
         return 1.0
     return math.ldexp(1, math.frexp(magnitude)[1] - 1)

@@ -87,16 +87,9 @@ class Scores:
         """The mean of (b - a) / max(a, b), by Euclidean distance. High is good."""
         return self._silhouette(0)
 
-    def _first_with(self, max_classes: int | None) -> int:
-        return (
-            0
-            if max_classes is None
-            else int(np.searchsorted(-self._hierarchy.counts, -max_classes))
-        )
-
     def column(self, name: str, max_classes: int | None = None) -> Array:
         """One array; with `max_classes`, only its levels of at most so many classes."""
-        first = self._first_with(max_classes)
+        first = self._hierarchy.first_with(max_classes)
         is_known = name in vars(self) or not first
         return np.asarray(
             getattr(self, name)[first:] if is_known else getattr(self, f"_{name}")(first)
@@ -109,7 +102,7 @@ class Scores:
 
     def to_cells(self, max_classes: int | None = None) -> list[list[str]]:
         """A header and the rows of `to_columns` as text. Each level selects its own partition."""
-        columns, first = self.to_columns(max_classes), self._first_with(max_classes)
+        columns, first = self.to_columns(max_classes), self._hierarchy.first_with(max_classes)
         return [list(columns)] + [
             [
                 self._hierarchy.level_text(index),
@@ -164,29 +157,42 @@ def best_partition(
     max_classes: int | None,
 ) -> Partition:
     check_choice(by, max_classes)
-    size, coarsest = len(scores._hierarchy.order), len(scores) - 2
-    most = (
-        scores._hierarchy.default_most_classes() if max_classes is None else min(max_classes, size)
-    )
-    first = scores._first_with(most)
+    hierarchy = scores._hierarchy
+    most = hierarchy.most_classes(max_classes)
+    first = hierarchy.first_with(most)
     if callable(by):
         name, best = getattr(by, "__name__", "score").replace("<lambda>", "score"), "highest"
-        values = np.array([float(by(samples, partition_at(i))) for i in range(first, coarsest + 1)])
+        values = np.array(
+            [float(by(samples, partition_at(i))) for i in range(first, len(scores) - 1)]
+        )
     else:
         name, best = by, CRITERIA[by].best
-        values = CRITERIA[by].from_partition(scores, first)[:-1]
         # Single objects have no spread, which says nothing of them as classes.
-        values = np.where(scores.count[first:-1] < size, values, np.nan)
-    gains = values if best == "highest" else -values
-    if np.isnan(gains).all():
-        partition = partition_at(max(coarsest, 0))
-        partition.reason = (
-            f"the coarsest split, since no level of 2 to {most} classes has a {name}"
-            if coarsest >= 0
-            else "the only one, since all objects are alike"
-        )
-        return partition
-    index = int(np.flatnonzero(gains == np.nanmax(gains))[-1])
-    partition = partition_at(first + index)
-    partition.reason = f"the {best} {name}, {values[index]:.5g}, among 2 to {most} classes"
+        is_split = scores.count[first:-1] < len(hierarchy.order)
+        values = np.where(is_split, CRITERIA[by].from_partition(scores, first)[:-1], np.nan)
+    return chosen(
+        partition_at, first, values, most, f"{best} {name}", -1 if best == "lowest" else 1
+    )
+
+
+def chosen(
+    partition_at: Callable[[int], Partition],
+    first: int,
+    values: Array,
+    most: int,
+    what: str,
+    sign: int = 1,
+) -> Partition:
+    """Of the splits from `first` on, the coarsest with the best value, and the reason for it."""
+    among = f"2 to {most} classes" if most > 2 else "the splits in 2"
+    if not np.isnan(values).all():
+        index = int(np.flatnonzero(sign * values == np.nanmax(sign * values))[-1])
+        partition = partition_at(first + index)
+        partition.reason = f"the {what}, {values[index]:.5g}, among {among}"
+    elif first + len(values):
+        partition = partition_at(first + len(values) - 1)
+        partition.reason = f"the coarsest split, since there is no {what} among {among}"
+    else:
+        partition = partition_at(0)
+        partition.reason = "the only one, since all objects are alike"
     return partition

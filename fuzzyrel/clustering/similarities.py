@@ -79,7 +79,8 @@ class OwnMeasure:
 
     def degrees(self, i: int, others: Array) -> Array:
         def place(index: tuple[int, ...]) -> str:
-            return f"the similarity of the samples ({self._labels[i]}, {self._labels[others[index[0]]]})"
+            pair = f"({self._labels[i]}, {self._labels[others[index[0]]]})"
+            return f"the similarity of the samples {pair}"
 
         values = read_numbers([self._function(self._rows[i], self._rows[j]) for j in others], place)
         if values.ndim != 1:

@@ -26,7 +26,7 @@ class Columns:
         return centred
 
     def over(self, numerator: Array, divisor: Array) -> Array:
-        return numerator / np.where(divisor == 0, 1, divisor)
+        return np.asarray(numerator / np.where(divisor == 0, 1, divisor))
 
 
 def _zscore(columns: Columns) -> Array:
@@ -50,7 +50,7 @@ def _center(columns: Columns) -> Array:
     with np.errstate(over="ignore"):
         centred = columns.centred() * columns.units
     _require(columns.samples, np.isfinite(centred), "centring it overflows; use 'zscore'")
-    return centred
+    return np.asarray(centred)
 
 
 def _log(columns: Columns) -> Array:

@@ -14,7 +14,7 @@ from fuzzyrel.clustering.distances import read_distances
 from fuzzyrel.clustering.hierarchy import Hierarchy
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import read_samples, whole_number
-from fuzzyrel.clustering.scores import Criterion, Scores, best_partition
+from fuzzyrel.clustering.scores import Criterion, Scores, best_partition, chosen
 from fuzzyrel.clustering.similarities import Method, measure_for
 from fuzzyrel.degrees import Array, read_level, read_numbers
 from fuzzyrel.kernels.spanning import Chain
@@ -168,7 +168,7 @@ class PartitionTree:
 
     def _with_classes(self, count: int) -> int:
         counts = self._hierarchy.counts
-        index = int(np.searchsorted(-counts, -count))
+        index = self._hierarchy.first_with(count)
         if index < len(counts) and counts[index] == count:
             return index
         nearest = counts[max(index - 1, 0) : index + 1][::-1].tolist()
@@ -208,6 +208,17 @@ class PartitionTree:
         """
         return best_partition(self.scores(samples), self._partition, samples, by, max_classes)
 
+    def steadiest(self, *, max_classes: int | None = None) -> Partition:
+        """The partition that holds over the widest range of levels: a choice without samples."""
+        hierarchy, most = self._hierarchy, self.most_classes(max_classes)
+        first = hierarchy.first_with(most)
+        gaps = -np.diff(hierarchy.levels[first:].astype(float))
+        return chosen(self._partition, first, gaps, most, "widest gap below it")
+
+    def most_classes(self, max_classes: int | None = None) -> int:
+        """The most classes that `best` and `steadiest` consider."""
+        return self._hierarchy.most_classes(max_classes)
+
     def to_relation(self) -> FuzzyRelation:
         """The fuzzy equivalence whose cuts are the partitions. It takes O(n) memory."""
         hierarchy = self._hierarchy
@@ -237,9 +248,7 @@ class PartitionTree:
             return "(no objects)"
         if max_classes is None:
             return nodes.text(self.root, None, None)
-        finest = int(
-            np.searchsorted(-self._hierarchy.counts, -whole_number(max_classes, "max_classes"))
-        )
+        finest = self._hierarchy.first_with(whole_number(max_classes, "max_classes"))
         return nodes.text(self.root, min(finest, len(self) - 2), max_classes)
 
     def __str__(self) -> str:

@@ -45,7 +45,14 @@ class Operations:
 
     def call(self, function: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
         """Apply a user's function of two numbers."""
-        return np.asarray(np.frompyfunc(function, 2, 1)(x, y), dtype=np.float64)
+
+        def as_compiled(a: float, b: float) -> Any:
+            try:
+                return function(a, b)
+            except ArithmeticError:  # On tiny degrees, Python raises where a kernel overflows.
+                return function(np.float64(a), np.float64(b))
+
+        return np.asarray(np.frompyfunc(as_compiled, 2, 1)(x, y), dtype=np.float64)
 
 
 class Algebra(Operations):

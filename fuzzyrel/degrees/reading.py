@@ -34,7 +34,7 @@ def read_numbers(data: Any, place: Place) -> Array:
 
 
 def _to_array(data: Any, place: Place) -> Array:
-    if hasattr(data, "mask") and isinstance(data, np.ndarray) and np.any(data.mask):
+    if isinstance(data, np.ndarray) and np.any(getattr(data, "mask", False)):
         index = tuple(np.argwhere(np.ma.getmaskarray(data))[0].tolist())
         raise ValueError(f"{place(index)} is masked; fill missing values first")
     try:

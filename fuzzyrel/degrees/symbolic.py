@@ -46,7 +46,7 @@ def watched() -> Iterator[Watch]:
         _watch.reset(token)
 
 
-def _refusal(message: str) -> TypeError:
+def refusal(message: str) -> TypeError:
     """An error that a proof hears of even if it is caught."""
     error = TypeError(message)
     if watch := _watch.get():
@@ -124,7 +124,7 @@ class Term:
         if self.node.kind == "number":
             return float(self.node.value)
         if (expression := self.to_sympy()).free_symbols:
-            raise _refusal(f"the degree {self} has symbols in it; give them values with subs")
+            raise refusal(f"the degree {self} has symbols in it; give them values with subs")
         return float(expression)
 
     def to_sympy(self) -> Any:
@@ -199,7 +199,7 @@ class Condition:
         return Condition(terms.negation(self.node))
 
     def implies(self, other: Any) -> "Condition":
-        return ~self | other
+        return ~self | self.of(other)
 
     def iff(self, other: Any) -> "Condition":
         return self.implies(other) & self.of(other).implies(self)
@@ -217,7 +217,7 @@ class Condition:
 
     def __bool__(self) -> bool:
         if not self.is_decided:
-            raise _refusal(
+            raise refusal(
                 "this condition depends on symbols, so it is neither true nor false. Write p & q "
                 "for 'and', p | q for 'or', ~p for 'not', laws.implies(p, q) for 'if', "
                 "laws.all_of or laws.any_of for all or any, and "

@@ -37,6 +37,12 @@ def from_sympy(expression: Any) -> Node:
     return _foreign(e)
 
 
+def _if_then_else(test: Node, then: Node, otherwise: Node) -> Node:
+    return terms.any_of(
+        [terms.all_of([test, then]), terms.all_of([terms.negation(test), otherwise])]
+    )
+
+
 _READERS: dict[Any, Callable[..., Node]] = {
     sympy.Add: lambda *nodes: terms.linear(*((1, node) for node in nodes)),
     sympy.Mul: lambda *nodes: functools.reduce(terms.multiply, nodes),
@@ -45,16 +51,14 @@ _READERS: dict[Any, Callable[..., Node]] = {
     sympy.Abs: terms.absolute,
     sympy.LessThan: terms.at_most,
     sympy.StrictLessThan: terms.less,
-    sympy.GreaterThan: lambda x, y: terms.at_most(y, x),
-    sympy.StrictGreaterThan: lambda x, y: terms.less(y, x),
+    sympy.GreaterThan: lambda *sides: terms.at_most(*reversed(sides)),
+    sympy.StrictGreaterThan: lambda *sides: terms.less(*reversed(sides)),
     sympy.Eq: terms.equal,
-    sympy.Ne: lambda x, y: terms.negation(terms.equal(x, y)),
+    sympy.Ne: lambda *sides: terms.negation(terms.equal(*sides)),
     sympy.And: lambda *nodes: terms.all_of(nodes),
     sympy.Or: lambda *nodes: terms.any_of(nodes),
     sympy.Not: terms.negation,
-    sympy.ITE: lambda c, p, q: terms.any_of(
-        [terms.all_of([c, p]), terms.all_of([terms.negation(c), q])]
-    ),
+    sympy.ITE: _if_then_else,
 }
 
 

@@ -6,6 +6,7 @@ one further off could still be its group's nearest.
 """
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from fuzzyrel.kernels.threads import in_slices
 
 NEIGHBOURS = 6
 _MIXED = -1
-_U = np.uint64
+_U: Any = np.uint64
 
 
 @inlined

@@ -6,6 +6,7 @@ result is at one of the few k that reach the winning code, and the tile noted wh
 """
 
 import functools
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from fuzzyrel.tnorms import MIN, Connective
 MAX_MIN = Connective(MIN)
 SEGMENTS = 16
 BLOCK_ROWS = 126
-_U = np.uint64
+_U: Any = np.uint64
 # In place of the one k that has the winning code.
 _TIED, _SETTLED = np.uint32(2**32 - 2), np.uint32(2**32 - 1)
 _NO_CONSTANTS = np.zeros(1)

@@ -19,7 +19,7 @@ MOST_COMMON = 8192
 # In place of a code's degree: several degrees may have this code.
 SHARED = -1.0
 _HALF_BITS = 0x3FE0000000000000
-_U = np.uint32
+_U: Any = np.uint32
 
 
 class Scale(NamedTuple):

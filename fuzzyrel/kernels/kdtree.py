@@ -11,7 +11,7 @@ from fuzzyrel.kernels.threads import in_slices
 LEAF = 16
 # The levels that are split one at a time, before each subtree is a task of its own.
 SHARED_LEVELS = 4
-_U = np.uint64
+_U: Any = np.uint64
 
 
 class Tree(NamedTuple):

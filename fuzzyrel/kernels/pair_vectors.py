@@ -17,9 +17,9 @@ def _run(vectors: Vectors, formula: Recorded, x: Any, y: Any) -> Any:
     return vectors.run(formula[0], x, y, [ir.DoubleType()(number) for number in formula[1]])
 
 
-def _gather(vectors: Vectors, term: Recorded, join: str, total: Any, x: Any, y: Any) -> Any:
+def _gather(vectors: Vectors, part: tuple[Recorded, str], total: Any, x: Any, y: Any) -> Any:
     """Join one more column's term into a total."""
-    value = _run(vectors, term, x, y)
+    value, join = _run(vectors, part[0], x, y), part[1]
     if join != "add":
         return vectors.extreme(join, total, value, signless=True)
     if value.opname == "fmul":
@@ -38,7 +38,7 @@ def _totals(vectors: Vectors, part: Any, a: Any, top: Any, panels: Any, p: Any, 
         for i, row in enumerate(rows):
             x = vectors.splat(builder.load(builder.gep(row, [loop.index])))
             for cell, y in zip(cells[i * width :], ys, strict=False):
-                builder.store(_gather(vectors, *part, builder.load(cell), x, y), cell)
+                builder.store(_gather(vectors, part, builder.load(cell), x, y), cell)
     return [builder.load(cell) for cell in cells]
 
 
@@ -109,7 +109,7 @@ class _Leaf:
     def keys(self, others: list[Any]) -> Any:
         total = self.floats.type(None)
         for x, y in zip(self.columns, others, strict=True):
-            total = _gather(self.floats, *self.part, total, x, y)
+            total = _gather(self.floats, self.part, total, x, y)
         return total
 
     def improves(self, keys: Any, group: Any, worst: Any) -> Any:

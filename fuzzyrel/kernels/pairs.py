@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels import tiles
-from fuzzyrel.kernels.compiler import Kernel, vector_unit
+from fuzzyrel.kernels.compiler import Kernel, inlined, vector_unit
 from fuzzyrel.kernels.pair_vectors import Recorded, any_below, pair_tile
 from fuzzyrel.kernels.pairing import Pairing
 from fuzzyrel.kernels.program import record
@@ -17,7 +17,7 @@ from fuzzyrel.tnorms import Formula
 
 HEIGHT = 4
 BAND = 128
-_U = np.uint64
+_U: Any = np.uint64
 Arrays = tuple[Array, ...]
 
 
@@ -44,20 +44,27 @@ def _keys_kernel(design: str, width: int) -> Kernel:
     return Kernel(keys)
 
 
+@inlined
+def _add_sample(total: Array, panel: Array, lane: int, weight: float) -> None:
+    for k in range(len(panel)):
+        total[k] += weight * panel[k, lane]
+    total[len(panel)] += weight
+
+
 @functools.cache
 def _nearest_kernel(design: str, width: int) -> Kernel:
     def nearest(
-        rows: Arrays, panels: Arrays, held: Array, keys: Array, chosen: Array, start: int, stop: int,
-        sums: Array,
+        rows: Arrays, panels: Arrays, held: Array, keys: Array, chosen: Array, start: int,
+        stop: int, sums: Array,
     ) -> int:  # fmt: skip
-        moved, depth = 0, panels[0].shape[1]
+        moved, k, depth = 0, len(rows[0]), panels[0].shape[1]
         best, own, index = held[HEIGHT], held[HEIGHT + 1], held[HEIGHT + 2]
         for left in range(start, stop, width):
             p, count = left // width, min(width, stop - left)
             current, least, panel = chosen[left : left + width], keys[left:], panels[0][p]
             for j in range(width):
                 best[j] = own[j] = np.inf
-            for top in range(0, len(rows[0]), HEIGHT):
+            for top in range(0, k, HEIGHT):
                 for line in range(
                     top * depth // len(rows[0]), (top + HEIGHT) * depth // len(rows[0])
                 ):
@@ -71,17 +78,17 @@ def _nearest_kernel(design: str, width: int) -> Kernel:
                         at = top + i if held[i, j] < key else at
                         key = held[i, j] if held[i, j] < key else key
                     best[j], index[j], own[j] = key, at, kept
+            movers = 0
             for j in range(count):
-                moved += best[j] < own[j]
-                current[j], least[j] = (
-                    np.int64(index[j]) if best[j] < own[j] else current[j],
-                    best[j],
-                )
-            for j in range(count if len(sums) else 0):
-                total = sums[_U(current[j])]
-                for k in range(depth):
-                    total[k] += panel[k, j]
-                total[_U(depth)] += 1
+                least[j] = best[j]
+                movers += best[j] < own[j]
+            moved += movers
+            for j in range(count if movers else 0):
+                if best[j] < own[j]:
+                    if len(sums):
+                        _add_sample(sums[np.int64(index[j])], panel, j, 1.0)
+                        _add_sample(sums[current[j]], panel, j, -1.0 * (current[j] >= 0))
+                    current[j] = index[j]
         return moved
 
     return Kernel(nearest)
@@ -143,8 +150,8 @@ class Packed:
     def nearest(self, rows: Pairing, chosen: Array, keys: Array, part: slice, sums: Array) -> int:
         """Move some samples to their nearest row, where it is strictly nearer than the `chosen`.
 
-        `chosen` has whole panels, and `part` begins one. Unless `sums` is empty, each sample and
-        a count of 1 are added to its row there. Tells how many moved.
+        `chosen` has whole panels, and `part` begins one. Unless `sums` is empty, each sample
+        that moves takes its values and a count of 1 to its new row there. Tells how many moved.
         """
         nearest, held = _nearest_kernel(self._design, self.width), self._held(HEIGHT + 3)
         return int(
@@ -166,6 +173,8 @@ class Packed:
         before[1:size] = -np.inf if links is None else links
         highest = np.maximum.accumulate(before.reshape(-1, self.width), axis=1).ravel()
 
+        rows_at_once = min(BAND, HEIGHT * (1 + (1 << 28) // self.panels[0].size))
+
         def band(start: int, stop: int) -> Any:
             count = room = 256 * BAND
             while True:
@@ -178,4 +187,4 @@ class Packed:
                     return *places[:, :count].copy(), keys[:count].copy()
                 room = count
 
-        return tuple(map(np.concatenate, zip(*in_slices(band, size, BAND), strict=True)))
+        return tuple(map(np.concatenate, zip(*in_slices(band, size, rows_at_once), strict=True)))

@@ -83,9 +83,8 @@ def _waiting_pairs(a: Array, out: Array, least: float) -> Array:
     """The flat pairs that reach `least` and are not yet connected, strongest first."""
 
     def band(rows: slice) -> Array:
-        return np.flatnonzero((a[rows] >= least) & (out[rows] == 0) & (a[rows] > 0)) + (
-            rows.start * len(a)
-        )
+        waiting = np.flatnonzero((a[rows] >= least) & (out[rows] == 0) & (a[rows] > 0))
+        return waiting + int(rows.start) * len(a)
 
     pairs = np.concatenate(in_bands(band, a.shape, 2))
     return pairs[np.argsort(-a.ravel()[pairs])]

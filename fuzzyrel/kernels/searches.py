@@ -169,5 +169,5 @@ def detours(a: Rows, converse: Rows, ends: Array, bars: Array, tnorm: Connective
         scratch = np.zeros((2, n)), *np.empty((3, 2, n), index)
         detour(*graph, ends[start:stop], bars[start:stop], *scratch, out[start:stop])
 
-    in_slices(task, len(bars), 1 << 13)
+    in_slices(task, len(bars), min(max(n // 8, 512), 1 << 13))
     return out

@@ -66,7 +66,7 @@ def dense_chain(a: Array, *, least: bool = False) -> Chain:
 
 
 @inlined
-def find_root(parent: Array, item: int) -> int:
+def find_root(parent: Array, item: Any) -> Any:
     """The representative of an item in a union-find forest, halving the path on the way."""
     while parent[item] != item:
         parent[item] = parent[parent[item]]

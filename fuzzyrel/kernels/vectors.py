@@ -71,18 +71,25 @@ class Vectors:
         return self._values(steps, x, y, constants)[-1]
 
     def joined(self, join: str, total: Any, steps: tuple[Step, ...], *inputs: Any) -> Any:
-        """A formula's value joined into a total. Lanes where it is neutral are only masked."""
+        """A formula's value joined into a total."""
         values, (name, *taken) = self._values(steps, *inputs), steps[steps[-1][1]]
-        neutral = ("one",) if join == "minimum" else ("zero",)
-        if name != "where" or neutral not in (steps[taken[1]], steps[taken[2]]):
-            return self.extreme(join, total, values[-1], signless=True)
-        arms = (
-            total
-            if steps[arm] == neutral
-            else self.extreme(join, total, values[arm], signless=True)
-            for arm in taken[1:]
+        is_residuum = (
+            name == "where" and steps[taken[1]] == ("one",) and steps[taken[0]][0] == "at_most"
         )
-        return self.builder.select(values[taken[0]], *arms)
+        if not (is_residuum and join == "minimum" and self.orders_bits):
+            return self.extreme(join, total, values[-1], signless=True)
+        # Comparing is slow beside subtracting. Where x <= y, the sign of x - y - 1 on the bits
+        # makes the value lose an unsigned minimum.
+        builder = self.builder
+        operands = (*steps[taken[0]][1:], taken[2])
+        x, y, value, held = (
+            builder.bitcast(v, self.bits) for v in (*(values[i] for i in operands), total)
+        )
+        sign = self.bits([1 << (self.element.bitwidth - 1)] * self.lanes)
+        value = builder.or_(value, builder.and_(builder.add(x, builder.not_(y)), sign))
+        return builder.bitcast(
+            builder.select(builder.icmp_unsigned("<", value, held), value, held), self.type
+        )
 
     def _values(self, steps: tuple[Step, ...], x: Any, y: Any, constants: list[Any]) -> list[Any]:
         values, degrees = [x, y], {0, 1}
@@ -197,12 +204,15 @@ def _if_hopeful(
     """A block that runs only if the bound, where there is one, beats some lane of the cells."""
     if not bound:
         return contextlib.nullcontext()
-    builder, beats = vectors.builder, ">" if join == "maximum" else "<"
-    hopes = (
-        builder.fcmp_ordered(beats, vectors.run(bound, x, y, numbers), builder.load(cell))
-        for cell, y in cells
+    builder, gaps = vectors.builder, []
+    for cell, y in cells:
+        pair = vectors.run(bound, x, y, numbers), builder.load(cell)
+        gaps.append(
+            builder.bitcast(builder.fsub(*pair[:: -1 if join == "maximum" else 1]), vectors.bits)
+        )
+    lanes = vectors.mask(
+        builder.icmp_signed("<", functools.reduce(builder.or_, gaps), vectors.bits(None))
     )
-    lanes = vectors.mask(functools.reduce(builder.or_, hopes))
     return builder.if_then(cgutils.is_not_null(builder, lanes), likely=False)
 
 

@@ -86,7 +86,7 @@ def parallel_coordinates(samples: Any, result: Classes = None, *, ax: Axes | Non
             path_effects=outline,
         )
     if len(xs) <= 12:
-        for x, column in zip(xs, table.values.T, strict=True):
+        for x, column in zip(xs.tolist(), table.values.T, strict=True):
             ax.text(x, 1.02, f"{column.max():.4g}", ha="center", va="bottom", size=8)
             ax.text(x, -0.02, f"{column.min():.4g}", ha="center", va="top", size=8)
     ax.set(xlim=(-0.3, len(xs) - 0.7), ylim=(-0.08, 1.08), yticks=[])
@@ -113,7 +113,14 @@ def scatter(
     )
     ax, size = style.axes(ax, (7.4, 5.2)), len(classes)
     area = float(np.clip(4000 / size, 2, 36))
-    ax.scatter(*points[:size].T, s=area, color=style.colours(classes), linewidths=0, alpha=0.8)
+    ax.scatter(
+        points[:size, 0],
+        points[:size, 1],
+        s=area,
+        color=style.colours(classes),
+        linewidths=0,
+        alpha=0.8,
+    )
     for number, label in _largest(classes, centres):
         ax.plot(
             *points[size + number],

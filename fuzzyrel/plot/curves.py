@@ -33,13 +33,10 @@ def scores(
     The coarsest points are marked with their number of classes. An infinite score is a triangle.
     """
     if isinstance(scores, DynamicClustering):
-        scores, best, max_classes = (
-            scores.scores,
-            best or scores.best,
-            max_classes or scores.max_classes,
-        )
+        best, max_classes = best or scores.best, max_classes or scores.max_classes
+        scores = scores.scores
     ax, title = style.axes(ax), choose(TITLES, by, "score")
-    most = max(max_classes or scores._hierarchy.default_most_classes(), len(best or ()))
+    most = max(scores._hierarchy.most_classes(max_classes), len(best or ()))
     levels, counts, values = (
         scores.column(name, most).astype(float) for name in ("level", "count", by)
     )
@@ -67,7 +64,8 @@ def scores(
     points = np.column_stack([levels, values])
     style.name_points(ax, points[marked], counts[marked].astype(int).tolist(), color=style.GREY)
     if best is not None:
-        _ring(ax, *points[counts == len(best)].T, f"{len(best)} classes at λ = {best.level_text}")
+        is_best = counts == len(best)
+        _ring(ax, levels[is_best], values[is_best], f"{len(best)} classes at λ = {best.level_text}")
     if ax.get_legend_handles_labels()[0]:
         ax.legend(frameon=False)
     ax.set(xlabel="level λ", ylabel=title)

@@ -46,7 +46,8 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
     segments = np.stack([points[xs], points[ys + (not one_set) * R.shape[0]]], axis=1)
     _draw_pairs(ax, segments[weakest_first], degrees[weakest_first], is_directed)
     ax.scatter(
-        *points.T,
+        points[:, 0],
+        points[:, 1],
         s=np.clip(1500 / max(len(points), 1), 1, 70),
         color=style.colours(1),
         zorder=3,
@@ -94,12 +95,15 @@ def _circle(R: FuzzyRelation) -> Array:
 
 def _name_outwards(ax: Axes, points: Array, labels: Any, *, is_radial: bool) -> None:
     texts = [style.short(label) for label in labels]
-    options = {"size": 7 if len(texts) > 30 else 10, "va": "center"} | style.as_text(texts)
+    options: dict[str, Any] = {
+        "size": 7 if len(texts) > 30 else 10,
+        "va": "center",
+    } | style.as_text(texts)
     for text, (x, y) in zip(texts, points, strict=True):
         side = 1 if x > -1e-9 else -1
         angle = np.arctan2(side * y, side * x) * is_radial
         offset = 7 * side * np.cos(angle), 7 * side * np.sin(angle)
-        turned = {
+        turned: dict[str, Any] = {
             "rotation": np.degrees(angle),
             "rotation_mode": "anchor",
             "ha": "left" if side > 0 else "right",

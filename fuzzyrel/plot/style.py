@@ -82,7 +82,7 @@ def name_ticks(axis: Axis, labels: Sequence[Any]) -> bool:
 def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) -> None:
     """Put each label at the corner of its point where it covers the fewest others."""
     texts, size = [short(label) for label in labels], 9 if len(labels) <= 20 else 7
-    options = {"fontsize": size, "textcoords": "offset points"} | as_text(texts) | options
+    options = {"fontsize": size, "textcoords": "offset points", **as_text(texts), **options}
     ax.autoscale_view()
     places = ax.transData.transform(points.reshape(-1, 2)) * 72 / ax.figure.dpi
     taken = [Bbox([place - 2, place + 2]) for place in places]
@@ -94,7 +94,10 @@ def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) 
         }
         (x, y), box = min(boxes.items(), key=lambda each: each[1].count_overlaps(taken))
         taken.append(box)
-        sides = {"ha": "left" if x > 0 else "right", "va": "bottom" if y > 0 else "top"}
+        sides: dict[str, Any] = {
+            "ha": "left" if x > 0 else "right",
+            "va": "bottom" if y > 0 else "top",
+        }
         ax.annotate(text, point, (3 * x, 3 * y), **sides, **options)
 
 

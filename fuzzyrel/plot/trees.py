@@ -35,7 +35,7 @@ def dendrogram(
     coloured. The result of `dynamic_clustering` is drawn with its best cut.
     """
     if isinstance(tree, DynamicClustering):
-        tree, cut = tree.tree, tree.best if cut is None else cut
+        return dendrogram(tree.tree, tree.best if cut is None else cut, axis=axis, ax=ax)
     if not isinstance(tree, PartitionTree):
         raise TypeError(f"a dendrogram is drawn from a PartitionTree; got {type(tree).__name__}")
     hierarchy, size = tree._hierarchy, len(tree.labels)
@@ -46,7 +46,8 @@ def dendrogram(
     ys = steps[np.append(np.zeros(size, int), hierarchy.partition_of_merge)]
     tints = np.tile(to_rgba(style.GREY if cut is not None else style.INK), (len(ys), 1))
     if cut is not None:
-        partition = cut if isinstance(cut, Partition) else tree.cut(**{axis: cut})
+        where: dict[str, Any] = {axis: cut}
+        partition = cut if isinstance(cut, Partition) else tree.cut(**where)
         classes = partition.assignments[hierarchy.order]
         borders = np.append(0, np.cumsum(np.diff(classes) != 0))
         inside = borders[found.starts] == borders[found.stops - 1]
@@ -71,7 +72,7 @@ def _draw_cut(
     ax: Axes, steps: Array, tree: PartitionTree, partition: Partition, cut: Any, by_level: bool
 ) -> None:
     if isinstance(cut, Partition):  # Just past its level, the line hides no merge.
-        index = int(np.searchsorted(-tree._hierarchy.counts, -len(partition)))
+        index = tree._hierarchy.first_with(len(partition))
         here, above = steps[np.minimum([index, index + 1], len(steps) - 1)]
         place = here + min((above - here) / 2, (steps[-1] - steps[0]) / 50, key=abs)
         value = cut.level_text if by_level else format_degree(cut.distance)
@@ -119,10 +120,14 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
     ax, pixels = style.axes(ax, (6.6, 5.6)), _pixels(R._in_floats(), rows, columns)
     extent = (-0.5, max(len(columns), 1) - 0.5, max(len(rows), 1) - 0.5, -0.5)
     aspect: Any = "equal" if len(rows) == len(columns) else "auto"
-    # Similarities often crowd near 1, where the whole scale would show one colour.
-    least = np.floor(min(pixels.min(initial=1), 0.9) * 10) / 10
-    image = ax.imshow(pixels, "Blues", vmin=least, vmax=1, extent=extent, aspect=aspect)
-    ax.figure.colorbar(image, ax=ax, label="degree", shrink=0.8)
+    # Degrees often crowd near 1 or near 0, where the whole scale would show one colour.
+    apart = pixels[np.identity(len(pixels)) == 0] if rows is columns else pixels
+    most = float(apart.max()) if apart.size and 0 < apart.max() < 0.5 else 1.0
+    least = np.floor(min(pixels.min(initial=1), 0.9) * 10) / 10 * (most == 1)
+    image = ax.imshow(pixels, "Blues", vmin=least, vmax=most, extent=extent, aspect=aspect)
+    ax.figure.colorbar(
+        image, ax=ax, label="degree", shrink=0.8, extend="max" if most < 1 else "neither"
+    )
     for axis, labels, order in (
         (ax.yaxis, operand.rows, rows),
         (ax.xaxis, operand.columns, columns),
@@ -131,7 +136,7 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
             axis.set_label_text(f"{len(order):,} objects")
     if max(R.shape) <= MOST_WRITTEN:
         for (i, j), degree in np.ndenumerate(pixels):
-            colour = "white" if degree > (1 + least) / 2 + 0.05 * (1 - least) else style.INK
+            colour = "white" if degree > least + 0.55 * (most - least) else style.INK
             ax.text(j, i, format_degree(degree, 2), ha="center", va="center", size=8, color=colour)
     return ax
 

@@ -15,7 +15,7 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import Algebra, Array, Noise, format_degree
 from fuzzyrel.relation.labels import Labels
-from fuzzyrel.storage import DenseStore, Store
+from fuzzyrel.storage import Store
 from fuzzyrel.tnorms import Connective, TNorm
 
 # Up to this many choices of objects, all are read at once.
@@ -51,11 +51,8 @@ class Side(ABC):
     def text(self, subject: Subject, choice: Choice, digits: int) -> str: ...
 
     def over(self, subject: Subject, x: str, y: str) -> Store:
-        """Its value for every x and y."""
-        shape = subject.store.shape
-        storage.require_dense(shape, 4 * subject.store.algebra.dtype.itemsize)
-        choice = {x: np.arange(shape[0])[:, None], y: np.arange(shape[1])}
-        return DenseStore(np.broadcast_to(self.at(subject, choice), shape), subject.store.algebra)
+        """Its value for every x and y. A side that has no such form is only read by `at`."""
+        raise NotImplementedError
 
     def bands(self, subject: Subject, x: str, y: str) -> Iterator[tuple[slice, Store]]:
         yield slice(0, subject.store.shape[0]), self.over(subject, x, y)
@@ -88,7 +85,7 @@ class R(Side):
     def over(self, subject: Subject, x: str, y: str) -> Store:
         if self.variables == x + y:
             return subject.store
-        return subject.store if subject.store.is_symmetric() else subject.store.transpose()
+        return subject.store.quickest_transpose()
 
 
 class Constant(Side):
@@ -103,6 +100,9 @@ class Constant(Side):
     def text(self, subject: Subject, choice: Choice, digits: int) -> str:
         return str(self.value)
 
+    def over(self, subject: Subject, x: str, y: str) -> Store:
+        return subject.store.constant(self.value)
+
 
 class Largest(Side):
     """The largest degree in the row or the column of an object."""
@@ -112,7 +112,7 @@ class Largest(Side):
 
     def at(self, subject: Subject, choice: Choice) -> Array:
         store = subject.store if self.line == "row" else subject.store.transpose()
-        return store.row_maxima()[choice[self.variables]]  # type: ignore[no-any-return]
+        return store.row_maxima()[choice[self.variables]]
 
     def text(self, subject: Subject, choice: Choice, digits: int) -> str:
         labels = subject.rows if self.line == "row" else subject.columns
@@ -253,7 +253,11 @@ class Inequality(NamedTuple):
         return not any(self._breaches(subject))
 
     def worst(self, subject: Subject) -> Breach | None:
-        found = min(self._breaches(subject), key=lambda breach: breach[:2], default=None)
+        found = None
+        for breach in self._breaches(subject):
+            found = breach if found is None or breach[:2] < found[:2] else found
+            if found.gap == -1:  # Nothing is worse than 1 <= 0.
+                break
         if found and len(found.choice) < len(self.variables):
             # The same formula names the remaining objects; rounding must not lose the breach.
             exact = subject._replace(tol=0)
@@ -276,7 +280,7 @@ class Inequality(NamedTuple):
         shared = [
             v for v in self.variables if v in self.left.variables and v in self.right.variables
         ]
-        (x, y), noise = shared or self.variables, self.noise(subject)
+        (x, y), noise = shared or list(self.variables), self.noise(subject)
         right = None if isinstance(self.right, Constant) else self.right.over(subject, x, y)
         for rows, left in self.left.bands(subject, x, y):
             for batch in storage.exceeding(left, right and _rows_of(right, rows), noise):

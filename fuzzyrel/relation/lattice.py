@@ -210,7 +210,7 @@ class Lattice(ABC):
 
         def rounded(degrees: Array) -> Array:
             if not algebra.rounds:
-                return np.frompyfunc(round, 2, 1)(degrees, decimals)  # type: ignore[no-any-return]
+                return np.frompyfunc(round, 2, 1)(degrees, decimals)
             return algebra.convert(np.round(FLOAT64.convert(degrees), min(decimals, 308)))
 
         store = storage.pointwise(rounded, operand.store, monotone=True)
@@ -293,7 +293,7 @@ class Lattice(ABC):
 
     def __eq__(self, other: object) -> Truth:  # type: ignore[override]
         if not (isinstance(other, Lattice | Number | list | tuple) or hasattr(other, "shape")):
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
         return self.equals(other)
 
     def __ne__(self, other: object) -> Truth:  # type: ignore[override]

@@ -57,7 +57,9 @@ class Operand(NamedTuple):
 
     def require_numbers(self, what: str) -> None:
         if self.store.algebra.symbolic:
-            raise TypeError(
+            from fuzzyrel.degrees.symbolic import refusal
+
+            raise refusal(
                 f"{what} depends on the order of the degrees, which symbols leave open; "
                 "give them values with subs"
             )

@@ -122,7 +122,7 @@ def from_degrees(pairs: Pairs, symmetric: bool) -> Operand:
 
 
 def _ratio(part: Array, whole: Any) -> Array:
-    return part / np.where(whole > 0, whole, 1)  # type: ignore[no-any-return]
+    return part / np.where(whole > 0, whole, 1)
 
 
 def _jaccard(groups: _Groups, weights: Array, count: int) -> Array:

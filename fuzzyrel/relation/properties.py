@@ -75,7 +75,7 @@ def _ferrers_suspects(subject: Subject, noise: Noise) -> Iterator[Choice]:
 def _front(high: Array, low: Array) -> Array:
     order = np.flatnonzero(high > low)
     order = order[np.argsort(-high[order])]
-    return order[low[order] <= np.minimum.accumulate(low[order])]  # type: ignore[no-any-return]
+    return order[low[order] <= np.minimum.accumulate(low[order])]
 
 
 class Rule(NamedTuple):
@@ -186,8 +186,10 @@ class Examination:
         return rule.derive(self._subject) if rule.derive else self._subject
 
     def _known(self, rule: Rule) -> bool:
-        """Whether a rule holds because the relation is its own max-min closure."""
+        """Whether a rule is seen to hold without reading it at every place."""
         store = self._subject.store
+        if rule.name == "crisp":
+            return store.name == "tree" and store.is_crisp()
         if rule.derive or not any(rule.inequality is each for each in (_TRANSITIVE, _EUCLIDEAN)):
             return False
         return store.is_closed_and_symmetric()

@@ -153,6 +153,9 @@ class BlockedStore(Store):
             self._symmetric = all(grids.computed(tasks, grid))
         return self._symmetric
 
+    def quickest_transpose(self) -> Store:
+        return self.transpose()
+
     def converted(self, algebra: Algebra) -> Store:
         if not algebra.rounds:
             return DenseStore(self.dense()).converted(algebra)

@@ -1,6 +1,7 @@
 """Every degree in one NumPy array."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from fuzzyrel.tnorms import MIN, Connective
 
 # Up to here, a product is over before another method could be chosen.
 TINY_TRIPLES = 4096
+
+
+def suits_detours(pairs: Any, n: int) -> bool:
+    """Whether a search for each pair is quicker than the dense closure, by their nanoseconds."""
+    return bool(n > 300 and 600 * pairs < n * n * (15 + n / 100))
 
 
 class DenseStore(Store):
@@ -33,7 +39,7 @@ class DenseStore(Store):
         return self.array
 
     def take(self, rows: Array, columns: Array) -> Array:
-        return self.array[rows, columns]  # type: ignore[no-any-return]
+        return self.array[rows, columns]
 
     def restrict(self, rows: Selection, columns: Selection) -> Store:
         if isinstance(rows, slice) or isinstance(columns, slice):
@@ -52,6 +58,9 @@ class DenseStore(Store):
         if self.shape[0] < 100 or not self.is_symmetric():
             return False
         return not any(exceeding(self.closure(Connective(MIN)), self, NO_NOISE))
+
+    def constant(self, degree: int) -> Store:
+        return DenseStore(np.broadcast_to(self.algebra.full((), degree), self.shape), self.algebra)
 
     def converted(self, algebra: Algebra) -> Store:
         return DenseStore(algebra.convert(self.array), algebra)
@@ -92,6 +101,18 @@ class DenseStore(Store):
         if algebra.rounds:
             return DenseStore(floats.closure(self.array, connective), algebra)
         return DenseStore(generic.closure(algebra, self.array, connective), algebra)
+
+    def closure_at_pairs(self, connective: Connective, noise: Noise) -> Store:
+        n = self.shape[0]
+        if (
+            self.algebra.rounds
+            and not connective.selects
+            and suits_detours(np.count_nonzero(self.array), n)
+        ):
+            from fuzzyrel.storage.sparse import SparseStore
+
+            return SparseStore(self.to_scipy()).closure_at_pairs(connective, noise)
+        return self.closure(connective)
 
     def reachable(self, sources: Array, connective: Connective) -> Store:
         if self.algebra.symbolic or len(sources) > 2 + self.shape[0] // 200:

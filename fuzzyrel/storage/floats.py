@@ -114,6 +114,6 @@ def _to_degrees(lengths: Array, connective: Connective) -> Array:
             nudged = inverse(FLOAT64, lengths[rows] * (1 - 1e-15))
             degrees = np.fmax(inverse(FLOAT64, lengths[rows]), 0, out=lengths[rows])
         np.minimum(degrees, 1, out=degrees)
-        return np.any(nudged > noise.ceiling(FLOAT64, degrees), axis=1)
+        return np.asarray(np.any(nudged > noise.ceiling(FLOAT64, degrees), axis=1))
 
     return np.concatenate(in_bands(band, lengths.shape))

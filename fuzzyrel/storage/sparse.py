@@ -13,7 +13,7 @@ from fuzzyrel.kernels import spanning
 from fuzzyrel.kernels.compiler import worth_compiling
 from fuzzyrel.kernels.program import can_record
 from fuzzyrel.storage import sparse_products
-from fuzzyrel.storage.dense import DenseStore
+from fuzzyrel.storage.dense import DenseStore, suits_detours
 from fuzzyrel.storage.memory import available_bytes, require_dense, require_memory
 from fuzzyrel.storage.store import Entries, Excess, Pointwise, Selection, Store
 from fuzzyrel.storage.tree import tree_store
@@ -121,6 +121,8 @@ class SparseStore(Store):
                 self._symmetric = not (self.matrix != self.matrix.T).nnz
         return self._symmetric
 
+    constant = DenseStore.constant
+
     def converted(self, algebra: Algebra) -> Store:
         if not algebra.rounds:
             return DenseStore(self.dense()).converted(algebra)
@@ -161,8 +163,8 @@ class SparseStore(Store):
     def closure_at_pairs(self, connective: Connective, noise: Noise) -> Store:
         n = self.shape[0]
         is_spanned = connective.selects and self.is_symmetric()
-        is_full = self.matrix.nnz > DENSE_FILL * n * n / 10 and _fits(self.shape)
-        if is_spanned or is_full or n <= SMALL_SIZE or not can_record(connective):
+        is_full = not suits_detours(self.matrix.nnz, n) and _fits(self.shape)
+        if is_spanned or is_full or not can_record(connective):
             whole = self if is_spanned else DenseStore(self.dense())
             degrees = whole.closure(connective).take(*self.entries()[:2])
         else:

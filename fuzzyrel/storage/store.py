@@ -144,6 +144,15 @@ class Store(ABC):
         """Bands of rows in which to look through a product that is not kept."""
         yield slice(0, self.shape[0])
 
+    def quickest_transpose(self) -> "Store":
+        """`transpose`, after a look for symmetry, which makes comparing the two free."""
+        return self if self.is_symmetric() else self.transpose()
+
+    def constant(self, degree: int) -> "Store":
+        """One degree at every place, at no more cost than this store."""
+        full = self.algebra.full
+        return pointwise(lambda degrees: full(degrees.shape, degree), self, monotone=True)
+
     def diagonal(self) -> Array:
         places = np.arange(self.shape[0])
         return self.take(places, places)

@@ -157,7 +157,7 @@ def sugeno_weber(p: Any) -> Formulas:
 
     def residuum(op: Operations, x: Any, y: Any) -> Any:
         weight = 1 + op.number(p)
-        return op.divide(1 - x + weight * y, 1 - x + weight * x)
+        return op.where(op.less(x, 1), op.divide(1 - x + weight * y, 1 - x + weight * x), y)
 
     return Formulas(tnorm, residuum, subtracts=True)
 

@@ -1,12 +1,13 @@
 """What a product of matrices needs to know of the operation inside it."""
 
 import math
+from collections.abc import Hashable
 from typing import Any, Protocol
 
 from fuzzyrel.degrees import Algebra, Array, Operations
 
 
-class Formula(Protocol):
+class Formula(Hashable, Protocol):
     def __call__(self, op: Operations, x: Any, y: Any, /) -> Any: ...
 
 

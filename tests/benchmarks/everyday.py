@@ -40,7 +40,11 @@ def on_dense(size, folder):
     alike, order = fr.similarity(samples("blobs", size, 4)), FuzzyRelation(np.triu(a))
     fresh = np.array(alike)
     return {
-        "construct": (lambda: FuzzyRelation(a, names), "copy, min, max", lambda: (a.copy(), a.min(), a.max())),
+        "construct": (
+            lambda: FuzzyRelation(a, names),
+            "copy, min, max",
+            lambda: (a.copy(), a.min(), a.max()),
+        ),
         "construct from pandas": (lambda: FuzzyRelation(frame),),
         "`R[x, y]`": (lambda: R["x1", "x2"], "pandas `at`", lambda: frame.at["x1", "x2"]),
         "`R \\| S`": (lambda: R | S, "`np.maximum`", lambda: np.maximum(a, b)),
@@ -52,11 +56,23 @@ def on_dense(size, folder):
         "`map`": (lambda: R.map(np.sqrt), "`np.sqrt`", lambda: np.sqrt(a)),
         "`round`": (lambda: R.round(2), "`np.round`", lambda: a.round(2)),
         "`levels`": (lambda: S.levels, "`np.unique`", lambda: np.unique(b)),
-        "`restrict`": (lambda: R.restrict(names[::2]), "pandas `loc`", lambda: frame.loc[names[::2], names[::2]]),
+        "`restrict`": (
+            lambda: R.restrict(names[::2]),
+            "pandas `loc`",
+            lambda: frame.loc[names[::2], names[::2]],
+        ),
         "`A @ R`": (lambda: members @ R, "NumPy", lambda: np.minimum(b[0][:, None], a).max(axis=0)),
         "`R @ A`": (lambda: R @ members, "NumPy", lambda: np.minimum(b[0], a).max(axis=1)),
-        "`cartesian`": (lambda: fr.cartesian(members, members), "NumPy", lambda: np.minimum.outer(b[0], b[0])),
-        "construct, `is_tolerance()`, true": (lambda: FuzzyRelation(fresh).is_tolerance(), "NumPy", lambda: (fresh == fresh.T).all()),
+        "`cartesian`": (
+            lambda: fr.cartesian(members, members),
+            "NumPy",
+            lambda: np.minimum.outer(b[0], b[0]),
+        ),
+        "construct, `is_tolerance()`, true": (
+            lambda: FuzzyRelation(fresh).is_tolerance(),
+            "NumPy",
+            lambda: (fresh == fresh.T).all(),
+        ),
         '`check("symmetric")`, false': (lambda: R.check("symmetric"),),
         '`check("transitive")`, false': (lambda: R.check("transitive"),),
         "`strongest_path`": (lambda: fr.strongest_path(R, "x1", "x2"),),
@@ -66,11 +82,15 @@ def on_dense(size, folder):
         "`PartitionTree(R)`": (lambda: PartitionTree(alike),),
         "`to_pandas`": (R.to_pandas, "`DataFrame`", lambda: pd.DataFrame(a, names, names)),
         "`to_sparse`": (R.to_sparse, "`csr_array`", lambda: sparse.csr_array(a)),
-        "pickle and load": (lambda: pickle.loads(pickle.dumps(R)), "an array", lambda: pickle.loads(pickle.dumps(a))),
+        "pickle and load": (
+            lambda: pickle.loads(pickle.dumps(R)),
+            "an array",
+            lambda: pickle.loads(pickle.dumps(a)),
+        ),
         "`str`": (lambda: str(R), "pandas", lambda: str(frame)),
         "`plot.heatmap`": (partial(drawn, plot.heatmap, alike),),
         "`plot.graph`": (partial(drawn, plot.graph, alike),),
-    }  # fmt: skip
+    }
 
 
 def on_pairs(count, folder):
@@ -83,19 +103,39 @@ def on_pairs(count, folder):
     graph.add_weighted_edges_from(triples)
     return {
         "construct from SciPy": (lambda: FuzzyRelation(matrix),),
-        "`from_pairs`": (lambda: FuzzyRelation.from_pairs(triples), "NetworkX", lambda: nx.DiGraph().add_weighted_edges_from(triples)),
+        "`from_pairs`": (
+            lambda: FuzzyRelation.from_pairs(triples),
+            "NetworkX",
+            lambda: nx.DiGraph().add_weighted_edges_from(triples),
+        ),
         "`from_weights`": (lambda: FuzzyRelation.from_weights(triples, scale="jaccard"),),
-        "`from_networkx`": (lambda: FuzzyRelation.from_networkx(graph), "`to_scipy_sparse_array`", lambda: nx.to_scipy_sparse_array(graph)),
-        "`to_networkx`": (R.to_networkx, "`from_scipy_sparse_array`", lambda: nx.from_scipy_sparse_array(matrix, create_using=nx.DiGraph)),
+        "`from_networkx`": (
+            lambda: FuzzyRelation.from_networkx(graph),
+            "`to_scipy_sparse_array`",
+            lambda: nx.to_scipy_sparse_array(graph),
+        ),
+        "`to_networkx`": (
+            R.to_networkx,
+            "`from_scipy_sparse_array`",
+            lambda: nx.from_scipy_sparse_array(matrix, create_using=nx.DiGraph),
+        ),
         "`pairs()`": (lambda: list(R.pairs()),),
         "`R \\| R.T`": (lambda: R | R.T, "SciPy `maximum`", lambda: matrix.maximum(matrix.T)),
         "`cut`": (lambda: R.cut(0.5), "SciPy", lambda: matrix >= 0.5),
         "`is_antisymmetric()`": (R.is_antisymmetric,),
         "`strongest_path`": (lambda: fr.strongest_path(both, 1, 2),),
         "`backbone`, symmetric": (lambda: fr.backbone(both),),
-        "`read_relation`": (lambda: fr.read_relation(path), "`pd.read_csv` alone", lambda: pd.read_csv(path)),
-        "`write_table`": (lambda: fr.write_table(folder / "out.csv", R), "`to_csv`", lambda: frame.to_csv(folder / "out.csv")),
-    }  # fmt: skip
+        "`read_relation`": (
+            lambda: fr.read_relation(path),
+            "`pd.read_csv` alone",
+            lambda: pd.read_csv(path),
+        ),
+        "`write_table`": (
+            lambda: fr.write_table(folder / "out.csv", R),
+            "`to_csv`",
+            lambda: frame.to_csv(folder / "out.csv"),
+        ),
+    }
 
 
 def on_samples(size, folder):
@@ -110,31 +150,71 @@ def on_samples(size, folder):
     fr.write_table(text, table)
     fr.write_table(workbook, table)
     return {
-        "`standardize`": (lambda: fr.standardize(points, "zscore"), "SciPy `zscore`", lambda: stats.zscore(points)),
-        "`similarity`, of a twentieth": (lambda: fr.similarity(few), "`cdist`", lambda: cdist(few, few)),
-        "`similarity`, correlation, of a twentieth": (lambda: fr.similarity(few, "signed_correlation"), "`cdist`", lambda: cdist(few, few, "correlation")),
-        "`similarity`, 10 neighbours": (lambda: fr.similarity(points, neighbors=10), "scikit-learn", lambda: kneighbors_graph(points, 10, n_jobs=-1)),
+        "`standardize`": (
+            lambda: fr.standardize(points, "zscore"),
+            "SciPy `zscore`",
+            lambda: stats.zscore(points),
+        ),
+        "`similarity`, of a twentieth": (
+            lambda: fr.similarity(few),
+            "`cdist`",
+            lambda: cdist(few, few),
+        ),
+        "`similarity`, correlation, of a twentieth": (
+            lambda: fr.similarity(few, "signed_correlation"),
+            "`cdist`",
+            lambda: cdist(few, few, "correlation"),
+        ),
+        "`similarity`, 10 neighbours": (
+            lambda: fr.similarity(points, neighbors=10),
+            "scikit-learn",
+            lambda: kneighbors_graph(points, 10, n_jobs=-1),
+        ),
         "`dynamic_clustering`": (lambda: fr.dynamic_clustering(points),),
         "`from_linkage`, `levels`": (lambda: PartitionTree.from_linkage(Z).levels,),
-        "`cut`, `classes`": (lambda: tree.cut(classes=5).classes, "`fcluster`", lambda: hierarchy.fcluster(Z, 5, "maxclust")),
+        "`cut`, `classes`": (
+            lambda: tree.cut(classes=5).classes,
+            "`fcluster`",
+            lambda: hierarchy.fcluster(Z, 5, "maxclust"),
+        ),
         "`to_newick`": (tree.to_newick,),
         "`print(tree)`": (lambda: str(tree),),
         "`scores`, printed": (lambda: str(tree.scores(points)),),
         "`scores`, all `xie_beni`": (lambda: tree.scores(points).xie_beni,),
         "`best` by silhouette": (lambda: tree.best(points, "silhouette"),),
         "`kmeans`, k = 8": (lambda: fr.kmeans(points, 8),),
-        "`kmeans`, Manhattan, one start": (lambda: fr.kmeans(points, 8, metric="manhattan", restarts=1),),
-        "`kmeans`, Chebyshev, one start": (lambda: fr.kmeans(points, 8, metric="chebyshev", restarts=1),),
+        "`kmeans`, Manhattan, one start": (
+            lambda: fr.kmeans(points, 8, metric="manhattan", restarts=1),
+        ),
+        "`kmeans`, Chebyshev, one start": (
+            lambda: fr.kmeans(points, 8, metric="chebyshev", restarts=1),
+        ),
         "`elbow`": (lambda: fr.elbow(points),),
-        "`read_table`, CSV": (lambda: fr.read_table(text), "`pd.read_csv`", lambda: pd.read_csv(text)),
-        "`read_table`, xlsx": (lambda: fr.read_table(workbook), "`pd.read_excel`", lambda: pd.read_excel(workbook, engine="calamine")),
-        "`write_table`, CSV": (lambda: fr.write_table(text, table), "`to_csv`", lambda: frame.to_csv(folder / "out.csv")),
-        "`write_table`, xlsx": (lambda: fr.write_table(workbook, table), "`to_excel`", lambda: frame.to_excel(folder / "out.xlsx")),
+        "`read_table`, CSV": (
+            lambda: fr.read_table(text),
+            "`pd.read_csv`",
+            lambda: pd.read_csv(text),
+        ),
+        "`read_table`, xlsx": (
+            lambda: fr.read_table(workbook),
+            "`pd.read_excel`",
+            lambda: pd.read_excel(workbook, engine="calamine"),
+        ),
+        "`write_table`, CSV": (
+            lambda: fr.write_table(text, table),
+            "`to_csv`",
+            lambda: frame.to_csv(folder / "out.csv"),
+        ),
+        "`write_table`, xlsx": (
+            lambda: fr.write_table(workbook, table),
+            "`to_excel`",
+            lambda: frame.to_excel(folder / "out.xlsx"),
+        ),
         "`fuzzyrel cluster`, in process": (partial(quietly, "cluster", text),),
         "`plot.dendrogram`": (partial(drawn, plot.dendrogram, tree),),
         "`plot.scatter`": (partial(drawn, plot.scatter, points, result),),
         "`plot.parallel_coordinates`": (partial(drawn, plot.parallel_coordinates, points, result),),
-    }  # fmt: skip
+    }
 
 
 def drawn(picture, *arguments):

@@ -106,7 +106,8 @@ def _rows(job):
         ratio = theirs.seconds / ours.seconds
         goal = _goal(f"{peer.target:.2g}×", ratio >= peer.target) if peer.target else ""
         shown = f"{ratio:.0f}" if ratio >= 100 else f"{ratio:.3g}"
-        yield f"{'| | | |' if index else start} {peer.name} | {duration(theirs.seconds)} | {_memory(theirs)} | {shown}× | {goal} |"
+        cells = [peer.name, duration(theirs.seconds), _memory(theirs), f"{shown}×", goal]
+        yield f"{'| | | |' if index else start} {' | '.join(cells)} |"
 
 
 def _memory(timing):

@@ -74,5 +74,8 @@ def jobs():
         with tempfile.TemporaryDirectory() as folder:
             matrix, path = network(1_000_000, 5_000_000), f"{folder}/network.npz"
             sparse.save_npz(path, matrix.maximum(matrix.T), compressed=False)
-            code = f"from scipy import sparse; R = fr.FuzzyRelation(sparse.load_npz({path!r})); C = R.closure(); fr.PartitionTree(R).cut(0.5)"
+            code = (
+                f"from scipy import sparse; R = fr.FuzzyRelation(sparse.load_npz({path!r})); "
+                "C = R.closure(); fr.PartitionTree(R).cut(0.5)"
+            )
             yield peak("closure and tree, 1,000,000 with 5,000,000 pairs", code, 2000)

@@ -143,3 +143,20 @@ def test_orders():
     assert fuzzyrel.nondominated(cycle) == [0.5, 0, 0, 0]
     with pytest.raises(ValueError, match=r"a > b > c > a|b > c > a > b|c > a > b > c"):
         fuzzyrel.linear_extension(cycle)
+
+
+@pytest.mark.parametrize("name", ["yager(0.25)", "dombi(0.1)", "yager(30)", "schweizer_sklar(3)"])
+def test_steep_and_flat_tnorms_leave_solvable_systems_solvable(name):
+    for seed in range(30):
+        a = FuzzyRelation(definitions.matrix("two_digit", (3, 3), seed), tnorm=name)
+        x = FuzzySet(1 - definitions.matrix("uniform", (1, 3), seed)[0] ** 9)
+        solution = solve(a, a @ x)
+        assert solution.solvable and (a @ next(solution.minimal())).equals(a @ x, 1e-3)
+
+
+@pytest.mark.parametrize("size", [300, 301])
+def test_backbones_either_side_of_the_switch_to_searches(size):
+    a = definitions.matrix("mostly_zeros", (size, size))
+    expected = a * np.isclose(a, definitions.closure(a, "product")) * (1 - np.eye(size))
+    found = fuzzyrel.backbone(a, "product")
+    assert found == expected and found.storage == "dense"

@@ -197,3 +197,9 @@ def test_a_partition_as_a_relation():
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_the_steadiest_partition():
+    tree = PartitionTree.from_samples([[0], [1], [10], [11], [21], [22]])
+    assert tree.steadiest().sizes == (2, 2, 2) and tree.steadiest(max_classes=2).sizes == (4, 2)
+    assert "coarsest" in PartitionTree(np.eye(6)).steadiest().reason

@@ -45,15 +45,17 @@ def test_importing_is_silent_and_small_jobs_load_numpy_alone(tmp_path):
     script = """
     import sys, threading, warnings
     import numpy as np
-    before = np.geterr(), np.get_printoptions(), list(warnings.filters), threading.active_count()
+    def settings():
+        return np.geterr(), np.get_printoptions(), list(warnings.filters), threading.active_count()
+    before = settings()
     import fuzzyrel
     R = fuzzyrel.FuzzyRelation(np.random.default_rng(0).random((100, 100)))
     (R @ R).closure("hamacher").check("transitive"), fuzzyrel.backbone(R), fuzzyrel.left_trace(R)
     samples = np.random.default_rng(0).random((150, 4))
     fuzzyrel.dynamic_clustering(samples), fuzzyrel.dynamic_clustering(samples, linkage="ward")
     fuzzyrel.elbow(samples), fuzzyrel.fuzzy_cmeans(samples, 3), fuzzyrel.PartitionTree(R | R.T)
-    assert before == (np.geterr(), np.get_printoptions(), warnings.filters, threading.active_count())
-    print(*{"numba", "scipy", "sympy", "pandas", "networkx", "hypothesis", "rich"} & set(sys.modules))
+    assert before == settings()
+    print(*{"numba", "scipy", "sympy", "pandas", "networkx", "hypothesis"} & set(sys.modules))
     """
     assert run(tmp_path, script) == ""
 
@@ -78,10 +80,12 @@ def test_a_processor_without_wide_vectors(tmp_path):
     from fuzzyrel import PartitionTree
     from fuzzyrel.kernels import codes, compiler
     a = np.random.default_rng(0).random((1500, 130))
-    print(compiler.vector_unit()[0], job(0), FuzzyRelation(a[:130]) @ a.T == codes.compose(a[:130], a.T.copy()))
-    print([np.allclose(PartitionTree.from_samples(x).to_linkage(), linkage(x)) for x in (a, a[:, :2])])
+    print(compiler.vector_unit()[0], job(0))
+    print(FuzzyRelation(a[:130]) @ a.T == codes.compose(a[:130], a.T.copy()))
+    for x in (a, a[:, :2]):
+        print(np.allclose(PartitionTree.from_samples(x).to_linkage(), linkage(x)))
     """
-    assert run(tmp_path, JOB, script, NUMBA_CPU_NAME="generic") == "16 True True\n[True, True]"
+    assert run(tmp_path, JOB, script, NUMBA_CPU_NAME="generic").split() == ["16", *["True"] * 4]
 
 
 def test_nowhere_to_cache(tmp_path):

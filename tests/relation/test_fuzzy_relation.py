@@ -164,7 +164,11 @@ def test_display():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: FuzzyRelation([[1, 1.2], [0, 1]], ["b", "c"]), ValueError, r"degree at \(b, c\) is 1.2; degrees lie in \[0, 1\]"),
+        (
+            lambda: FuzzyRelation([[1, 1.2], [0, 1]], ["b", "c"]),
+            ValueError,
+            r"degree at \(b, c\) is 1.2; degrees lie in \[0, 1\]",
+        ),
         (lambda: FuzzyRelation(np.diag([1] * 599 + [-0.5])), ValueError, r"\(599, 599\) is -0.5"),
         (lambda: FuzzyRelation([[0, np.nan]]), ValueError, r"\(0, 1\) is nan.*NaN"),
         (lambda: FuzzyRelation([[0, 3], [3, 0]]), ValueError, "distances"),
@@ -179,7 +183,11 @@ def test_display():
         (lambda: FuzzyRelation(A, {"a", "b", "c"}), TypeError, "order"),
         (lambda: FuzzyRelation(A[:2], list("ab")), ValueError, "rows= and columns="),
         (lambda: FuzzyRelation(A, tnorm="max"), ValueError, "unknown t-norm 'max'"),
-        (lambda: FuzzyRelation.from_pairs([("a", "b", 0.1), ("b", "a", 0.2)], symmetric=True), ValueError, r"\(a, b\).*0.1 and 0.2"),
+        (
+            lambda: FuzzyRelation.from_pairs([("a", "b", 0.1), ("b", "a", 0.2)], symmetric=True),
+            ValueError,
+            r"\(a, b\).*0.1 and 0.2",
+        ),
         (lambda: FuzzyRelation.from_pairs([("a", "z", 1)], ["a"]), ValueError, "'z'.*not among"),
         (lambda: FuzzyRelation.from_pairs([("a", "b")]), ValueError, "pair 0"),
         (lambda: FuzzyRelation.from_pairs([("a", "b", 7)]), ValueError, r"\(a, b\) is 7"),
@@ -192,7 +200,11 @@ def test_display():
         (lambda: R @ A[:2], ValueError, r"\(3, 3\) and \(2, 3\) do not compose"),
         (lambda: R <= A[:2], ValueError, "same shape"),
         (lambda: WIDE.closure(), ValueError, r"square.*\(2, 3\)"),
-        (lambda: FuzzyRelation(A, rows=list("abc"), columns=list("abd")).is_symmetric(), ValueError, "'c'.*'d'"),
+        (
+            lambda: FuzzyRelation(A, rows=list("abc"), columns=list("abd")).is_symmetric(),
+            ValueError,
+            "'c'.*'d'",
+        ),
         (lambda: R.with_tnorm("product") @ R.with_tnorm("min"), ValueError, "product and min"),
         (lambda: R.check("transitiv"), ValueError, "did you mean 'transitive'"),
         (lambda: R.cut(1.5), ValueError, "alpha is 1.5"),
@@ -212,7 +224,7 @@ def test_display():
         (lambda: FuzzySet({"a": 2}), ValueError, r"\(a\) is 2"),
         (lambda: FuzzyRelation(np.ones((10**6, 1))) @ np.ones((1, 10**6)), MemoryError, "8 TB"),
     ],
-)  # fmt: skip
+)
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()

@@ -129,3 +129,12 @@ def test_the_table_of_properties(monkeypatch):
         "crisp": ("a", "y"),
     }
     assert all(FuzzyRelation([]).properties().values())
+
+
+def test_completeness_of_huge_relations_fills_nothing_in():
+    size = 300_000
+    steps = np.column_stack([np.arange(size - 1), np.arange(1, size), np.full(size - 1, 0.5)])
+    steps[size // 2, 2] = 0.25
+    path = FuzzyRelation.from_pairs(steps, symmetric=True)
+    assert path.check("complete").degree == 0 and path.closure().check("complete").degree == 0.25
+    assert path.closure().cut(0.1).check("complete") and path.closure().cut(0.3).check("crisp")

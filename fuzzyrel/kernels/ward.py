@@ -1,0 +1,68 @@
+"""Ward's linkage of samples from the centres of their classes, with no n×n matrix."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import Array
+from fuzzyrel.kernels.compiler import Kernel
+from fuzzyrel.kernels.linkage import Merges, least_place, run_in_steps
+from fuzzyrel.kernels.pair_vectors import pair_tile
+from fuzzyrel.kernels.pairing import Pairing
+from fuzzyrel.kernels.pairs import Packed
+
+
+@functools.cache
+def _steps_kernel(design: str, width: int) -> Kernel:
+    def steps(
+        own: Any, panels: Any, sizes: Array, members: Array, path: Array, row: Array,
+        xs: Array, ys: Array, keys: Array, start: int, stop: int,
+    ) -> None:  # fmt: skip
+        """Classes fill the first slots, so that each scan is shorter. path[-1] is its length."""
+        centre, centres, length = own[0][0], panels[0], path[-1]
+        for step in range(start, stop):
+            count = len(members) - step
+            if not length:
+                path[0], length = 0, 1
+            while True:
+                last, before = path[length - 1], path[max(length - 2, 0)]
+                for k in range(len(centre)):
+                    centre[k] = centres[last // width, k, last % width]
+                for p in range(-(-count // width)):
+                    pair_tile(design, own, 0, panels, p, row[p * width :])
+                size = sizes[last]
+                for j in range(count):
+                    row[j] *= 2 * size * sizes[j] / (size + sizes[j])
+                row[last] = np.inf
+                nearest = least_place(row[:count])
+                for slot in path[:length]:  # Rounding must not lead the path in a circle.
+                    nearest = before if slot == nearest else nearest
+                if row[before] <= row[nearest]:
+                    break
+                path[length], length = nearest, length + 1
+            xs[step], ys[step], keys[step] = members[last], members[before], row[before]
+            kept, gone, length = min(last, before), max(last, before), length - 2
+            share, moved = sizes[gone] / (sizes[gone] + sizes[kept]), count - 1
+            for k in range(len(centre)):
+                column = centres[:, k]
+                gap = column[gone // width, gone % width] - column[kept // width, kept % width]
+                column[kept // width, kept % width] += share * gap
+                column[gone // width, gone % width] = column[moved // width, moved % width]
+            sizes[kept] += sizes[gone]
+            sizes[gone], members[gone] = sizes[moved], members[moved]
+            for place in range(length):
+                path[place] = gone if path[place] == moved else path[place]
+        path[-1] = length
+
+    return Kernel(steps)
+
+
+def merges(samples: Pairing) -> Merges:
+    """Keys are squared heights: twice the rise in the sum of squares."""
+    packed, size = Packed(samples), samples.size
+    steps = _steps_kernel(packed.design(1), packed.width)
+    own, found = (np.empty((1, packed.panels[0].shape[1])),), Merges.empty(size, float)
+    scratch = np.ones(size), np.arange(size), np.zeros(size + 1, int), np.empty(size + packed.width)
+    run_in_steps(functools.partial(steps, own, packed.panels, *scratch, *found), size)
+    return found

@@ -1,0 +1,100 @@
+"""Makes docs/reference.md from the docstrings. Run `python -m tests.reference` to write it."""
+
+import inspect
+import re
+from functools import cached_property
+from pathlib import Path
+
+import fuzzyrel
+from fuzzyrel import laws, plot, strategies, tnorms
+from fuzzyrel.calculus import Path as StrongestPath
+from fuzzyrel.calculus import Solution
+from fuzzyrel.clustering.c_means import FuzzyCentres
+from fuzzyrel.clustering.centres import Centres
+from fuzzyrel.clustering.dynamic import DynamicClustering
+from fuzzyrel.clustering.k_means import Elbow
+from fuzzyrel.clustering.nodes import Node
+from fuzzyrel.clustering.scores import Scores
+
+PAGE = Path(__file__).parents[1] / "docs/reference.md"
+INTRODUCTION = """# Reference
+
+This page is made from the docstrings by `python -m tests.reference`. `help(name)` shows each with
+its examples.
+"""
+
+
+def public(module):
+    prefix = "" if module is fuzzyrel else module.__name__.removeprefix("fuzzyrel.") + "."
+    found = {prefix + name: getattr(module, name) for name in module.__all__}
+    return {
+        name: each
+        for name, each in found.items()
+        if inspect.isfunction(each) or inspect.isclass(each)
+    }
+
+
+def sections():
+    top = public(fuzzyrel)
+
+    def within(*packages):
+        return {
+            name: each for name, each in top.items() if each.__module__.split(".")[1] in packages
+        }
+
+    yield "Relations", within("relation", "degrees")
+    yield "T-norms", within("tnorms") | {"tnorms.get": tnorms.get}
+    yield "Calculus", within("calculus")
+    yield "Clustering", within("clustering")
+    yield "Files", within("files")
+    yield "Laws", public(laws) | public(strategies)
+    yield "Plots", public(plot)
+
+
+def call(name, function):
+    if inspect.isclass(function) and not inspect.isfunction(function.__init__):
+        return name
+    bare = [
+        each.replace(annotation=each.empty)
+        for each in inspect.signature(function).parameters.values()
+        if each.name not in ("self", "cls")
+    ]
+    return f"{name}{inspect.Signature(bare)}"
+
+
+def prose(thing):
+    paragraphs = inspect.cleandoc(thing.__doc__ or "").split("\n\n")
+    return [re.sub("``", "`", " ".join(text.split())) for text in paragraphs if ">>>" not in text]
+
+
+def members(kind):
+    owners = (each for each in reversed(kind.__mro__) if each.__module__.startswith("fuzzyrel"))
+    attributes = {name: value for owner in owners for name, value in vars(owner).items()}
+    for name, value in sorted(attributes.items()):
+        value = getattr(value, "__func__", value)
+        if name.startswith("_") or name.startswith("require_"):
+            continue
+        if isinstance(value, property | cached_property) or inspect.isfunction(value):
+            shown = call(name, value) if inspect.isfunction(value) else name
+            yield f"- `{shown}` {' '.join(prose(value))}".rstrip()
+
+
+def entry(title, thing):
+    listed = "\n".join(members(thing)) if inspect.isclass(thing) else ""
+    return "\n\n".join(filter(None, [f"### `{title}`", *prose(thing), listed]))
+
+
+def page():
+    parts = [INTRODUCTION.rstrip()]
+    for title, things in sections():
+        parts += [
+            f"## {title}",
+            *(entry(call(name, thing), thing) for name, thing in things.items()),
+        ]
+    results = Solution, StrongestPath, Node, Scores, DynamicClustering, Centres, FuzzyCentres, Elbow
+    parts += ["## Results", *(entry(kind.__name__, kind) for kind in results)]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
