@@ -91,6 +91,13 @@ def closure_in_loops(a, t):
     return total
 
 
+OF_SEVERAL = ["transitive", "negatively_transitive", "euclidean", "semitransitive", "ferrers"]
+INEQUALITIES = [
+    *("reflexive", "irreflexive", "coreflexive", "symmetric", "asymmetric", "antisymmetric"),
+    *("complete", "strongly_complete", "left_total", "right_total", *OF_SEVERAL),
+]
+
+
 def sides(name, r, t):
     """(objects, left, right) for each case of a property's inequality."""
 

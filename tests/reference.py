@@ -20,8 +20,9 @@ PAGE = Path(__file__).parents[1] / "docs/reference.md"
 INTRODUCTION = """# Reference
 
 This page is made from the docstrings by `python -m tests.reference`. `help(name)` shows each with
-its examples.
+its examples and sources.
 """
+_LEFT_OUT = re.compile(r">>>|\(\d{4}\), ")
 
 
 def public(module):
@@ -64,7 +65,11 @@ def call(name, function):
 
 def prose(thing):
     paragraphs = inspect.cleandoc(thing.__doc__ or "").split("\n\n")
-    return [re.sub("``", "`", " ".join(text.split())) for text in paragraphs if ">>>" not in text]
+    return [
+        re.sub("``", "`", " ".join(text.split()))
+        for text in paragraphs
+        if not _LEFT_OUT.search(text)
+    ]
 
 
 def members(kind):
@@ -72,7 +77,7 @@ def members(kind):
     attributes = {name: value for owner in owners for name, value in vars(owner).items()}
     for name, value in sorted(attributes.items()):
         value = getattr(value, "__func__", value)
-        if name.startswith("_") or name.startswith("require_"):
+        if name.startswith(("_", "require_")):
             continue
         if isinstance(value, property | cached_property) or inspect.isfunction(value):
             shown = call(name, value) if inspect.isfunction(value) else name

@@ -7,24 +7,6 @@ from fuzzyrel import FuzzyRelation, tnorms
 from fuzzyrel.relation import PROPERTIES, inequalities, report
 from tests import definitions
 
-SIMPLE = [
-    "reflexive",
-    "irreflexive",
-    "coreflexive",
-    "symmetric",
-    "asymmetric",
-    "antisymmetric",
-    "complete",
-    "strongly_complete",
-    "transitive",
-    "negatively_transitive",
-    "euclidean",
-    "semitransitive",
-    "ferrers",
-    "left_total",
-    "right_total",
-]
-
 
 def samples():
     rng = np.random.default_rng(0)
@@ -39,7 +21,7 @@ def samples():
         )
 
 
-@pytest.mark.parametrize("name", SIMPLE)
+@pytest.mark.parametrize("name", definitions.INEQUALITIES)
 @pytest.mark.parametrize("tnorm", definitions.BASIC)
 @pytest.mark.parametrize("form", ["direct", "by products", "by kernels", "exact by products"])
 def test_verdict_witness_and_degree_meet_the_definition(name, tnorm, form, monkeypatch):

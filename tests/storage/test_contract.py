@@ -294,26 +294,11 @@ def _sides(name, r, tnorm):
 
 def _checked_degrees(name):
     """A tree, and a directed relation, each large enough that storages are asked for products."""
-    size = 33 if name in OF_TRIPLES else 130
+    size = 33 if name in definitions.OF_SEVERAL else 130
     return (sample(storage, size=size)[1] for storage in ("tree", "dense"))
 
 
-OF_TRIPLES = ["transitive", "negatively_transitive", "euclidean", "semitransitive", "ferrers"]
-OF_PAIRS = [
-    "reflexive",
-    "irreflexive",
-    "coreflexive",
-    "symmetric",
-    "asymmetric",
-    "antisymmetric",
-    "complete",
-    "strongly_complete",
-    "left_total",
-    "right_total",
-]
-
-
-@pytest.mark.parametrize("name", OF_PAIRS + OF_TRIPLES)
+@pytest.mark.parametrize("name", definitions.INEQUALITIES)
 @pytest.mark.parametrize("tnorm", ["min", "lukasiewicz"])
 def test_checks(name, tnorm):
     implies = np.vectorize(RESIDUA[tnorm], otypes=[float])
