@@ -20,8 +20,11 @@ SEPARATORS = "\t;|,；，"  # in order of preference: a comma may also be a deci
 _SAMPLE_LINES = 100
 _SAMPLE_CELLS = 20
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')  # a first line that Excel understands
-_SPACED_NUMBERS = re.compile(r" *([^\s,;|]+ +)*?[-+]?\d+([.,]\d+)?( +[-+]?\d+([.,]\d+)?)+\s*")
-_FORMULA_GUARD = re.compile(r"'+[-+=@]")
+# Neither pattern goes back over a run, which on a long line would take quadratic time.
+_SPACED_NUMBERS = re.compile(
+    r" *(?>([^\s,;|]+ +(?=\S+ +\S))*)[-+]?\d+([.,]\d+)?( +[-+]?\d+([.,]\d+)?)+\s*"
+)
+_FORMULA_GUARD = re.compile(r"'(?<!'')'*[-+=@]")
 
 
 def read_delimited(data: bytes, encoding: str | None) -> Grid:

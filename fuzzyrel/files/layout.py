@@ -21,6 +21,7 @@ _NOTE = re.compile(
 )
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 _MAX_TITLE_ROWS = 50
+_MAX_DIGITS = 18  # of a number that counts or names something
 HEADER_ADVICE = "say with header=True or header=False (--header, --no-header)"
 
 
@@ -79,12 +80,12 @@ def _heads_names(cell: str) -> bool:
 
 
 def _are_years(cells: Cells) -> bool:
-    return all(cell.isdecimal() and 1800 <= int(cell) <= 2100 for cell in cells)
+    return all(cell.isdecimal() and 1800 <= float(cell) <= 2100 for cell in cells)
 
 
 def _is_scale(cells: Cells) -> bool:
     """Whether the cells are whole numbers that rise in equal steps."""
-    if not all(map(str.isdecimal, cells)):
+    if not all(cell.isdecimal() and len(cell) <= _MAX_DIGITS for cell in cells):
         return False
     steps = {int(b) - int(a) for a, b in pairwise(cells)}
     return len(steps) <= 1 and all(step > 0 for step in steps)

@@ -12,8 +12,11 @@ MAX_BYTES = 100 * MAX_CELLS
 # The far corner that an xlsx sheet claims, and each of its cells that is not empty.
 _XLSX_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 _XLSX_CELL = re.compile(rb'[<:]c\s(?:[^>]*?\s)?r="([A-Z]+)(\d+)"[^>/]*>')
-_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*)?/?>")
-_ODS_REPEAT = re.compile(rb'-repeated="(\d+)"')
+# A table, row or cell of an ods file: its kind, attributes and text.
+_ODS_TAG = re.compile(
+    rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*)?/?>((?:[^<]+|<(?!/?table:))*)"
+)
+_ODS_REPEAT = re.compile(rb'-repeated\s*=\s*["\'](\d{1,20})')
 
 
 def check_cells(height: int, width: int) -> None:
@@ -47,19 +50,21 @@ def check_xlsx(archive: ZipFile, sheet: str) -> None:
 
 def check_ods(archive: ZipFile) -> None:
     """The same for every sheet of an ods file, where one tag can repeat a row or a cell."""
-    row = column = height = width = 0
+    row = column = height = width = copies = size = 0
     for xml in _chunks(archive, "content.xml"):
-        for kind, attributes in _ODS_TAG.findall(xml):
+        for kind, attributes, text in _ODS_TAG.findall(xml):
             count = int(repeat[1]) if (repeat := _ODS_REPEAT.search(attributes)) else 1
             if not kind:
                 row = height = width = 0
             elif kind == b"-row":
-                row, column = row + count, 0
+                row, column, copies = row + count, 0, count
             else:
                 column += count
                 if b"value" in attributes:
                     height, width = row, max(width, column)
                     check_cells(height, width)
+                    size += copies * count * (len(attributes) + len(text))
+                    check_bytes(size)
 
 
 def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:

@@ -25,7 +25,8 @@ _GRAMMAR = {
 }
 _BARE = re.compile(r"-?\d+(\.\d+)?")
 _EITHER_WAY = re.compile(r"^-?[1-9]\d{0,2}[.,]\d{3}$", re.M)
-_DECORATION = re.compile(r"^'|\s*[$€£¥₹]\s*|\s+(?=%)|[\u200b-\u200f\ufeff]")
+# Spaces are tried only from the first of a run, which keeps the time linear.
+_DECORATION = re.compile(r"^'|(?:(?<!\s)\s+)?[$€£¥₹]\s*|(?<!\s)\s+(?=%)|[\u200b-\u200f\ufeff]")
 _MISSING = re.compile(
     r"|[-–—?./*]+|#.+[!?]|NA|na|NaN|nan|(?i:#?n/a|n\.[ad]\.|null|none|[-+]?inf(inity)?)"
 )

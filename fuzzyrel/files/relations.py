@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ def read_relation_file(
     """`read_relation`, for a report that must also say what was left unread."""
     with open_grid(path, sheet, encoding) as grid:
         grid = trim(grid)
-        label = int if grid.cells[0, 0].endswith(INTEGER_MARK) else str
+        label = _integer if grid.cells[0, 0].endswith(INTEGER_MARK) else str
         if ends := named_ends(grid.cells[0]):
             grid = grid.take(columns=ends + [j for j in range(grid.width) if j not in ends])
             header = header is not False
@@ -94,6 +94,16 @@ def read_relation_file(
     return RelationFile(
         relation, grid.sheet, grid.other_sheets, grid.encoding, remarks, grid.skipped
     )
+
+
+def _integer(cell: str) -> int:
+    try:
+        return int(cell)
+    except ValueError:
+        raise ValueError(
+            f"the first cell says {INTEGER_MARK}, and the label {cell!r} is not an integer; "
+            "correct it, or delete that mark"
+        ) from None
 
 
 def named_ends(first: Cells | Sequence[str]) -> list[int]:
@@ -117,7 +127,7 @@ def _lists_pairs(grid: Grid) -> bool:
     if grid.width > 3 or not all(map(str.isdecimal, filter(is_number, sample(body[:, 1])))):
         return False
     square = len(body) == grid.width
-    if any(cell.isdecimal() and int(cell) > 1 for cell in body[:, :2].flat):
+    if any(cell.isdecimal() and float(cell) > 1 for cell in body[:, :2].flat):
         if not square or not (all(body.diagonal() == "1") or (body == body.T).all()):
             return True
     elif square or not {*body[:, :2].flat} <= {"0", "1"}:
@@ -139,7 +149,11 @@ def _without_remarks(grid: Grid) -> tuple[Grid, list[str]]:
 
 
 def _pairs(
-    grid: Grid, label: type, header: bool | None, decimal: str | None, weights: str | None
+    grid: Grid,
+    label: Callable[[str], Hashable],
+    header: bool | None,
+    decimal: str | None,
+    weights: str | None,
 ) -> Iterable[tuple[Hashable, Hashable, float]]:
     if grid.width > 3:
         raise ValueError(
@@ -183,7 +197,7 @@ def _pairs_have_header(grid: Grid) -> bool:
 
 def _matrix(
     grid: Grid,
-    label: type,
+    label: Callable[[str], Hashable],
     header: bool | None,
     decimal: str | None,
     symmetric: bool,

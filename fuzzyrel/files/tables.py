@@ -149,6 +149,8 @@ def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
     if [*body.cells[:, 0]] == [*body.cells[0]]:
         return False
     numbers = np.array(column, dtype=float)
+    if not np.isfinite(numbers).all():
+        return False
     steps, long = np.diff(numbers), len(column) >= _UNLIKELY_BY_CHANCE
     consecutive = len(column) > 2 and (steps == 1).all()
     if consecutive and long and numbers[0] <= 1:
@@ -173,6 +175,7 @@ def _ends_in_sums(body: Grid, decimal: str | None) -> bool:
     """Whether the last row sums or averages a column, since an object may also be called Total."""
     summed = body.take(columns=[is_number(cell) for cell in body.cells[-1]])
     values = read_numbers(summed, [""] * summed.width, decimal, _ADVICE)
+    values /= abs(values).max(axis=0, initial=1)  # so that no sum overflows
     sums = values[:-1].sum(axis=0)
     close = np.isclose(values[-1], [sums, sums / (body.height - 1)], rtol=1e-3, atol=0)
     return bool(close[:, np.ptp(values, axis=0) > 0].any())

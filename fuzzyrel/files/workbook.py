@@ -17,13 +17,20 @@ from python_calamine import (
 from fuzzyrel.files import limits
 from fuzzyrel.files.grid import Grid, StoredNumber
 
+# zipfile and the XML parser report damage in many ways, and encryption as a RuntimeError.
+_DAMAGE = (
+    *(CalamineError, BadZipFile, ParseError, zlib.error),
+    *(EOFError, LookupError, OSError, RuntimeError, StopIteration, UnicodeError),
+)
+
 
 def read_workbook(path: Path, sheet: str | int | None, *, zipped: bool) -> Grid:
     """The named or numbered sheet; by default the first visible one that holds a table."""
     try:
         return _read(path, sheet, zipped)
-    except (CalamineError, BadZipFile, ParseError, KeyError, EOFError, zlib.error) as error:
-        raise ValueError(f"this is not a readable xlsx, xls or ods workbook ({error})") from None
+    except _DAMAGE as error:
+        reason = str(error) or "a part is missing"
+        raise ValueError(f"this is not a readable xlsx, xls or ods workbook ({reason})") from None
 
 
 def _read(path: Path, sheet: str | int | None, zipped: bool) -> Grid:
@@ -48,7 +55,8 @@ def _read(path: Path, sheet: str | int | None, zipped: bool) -> Grid:
 
 
 def _candidates(book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
-    names = book.sheet_names
+    if not (names := book.sheet_names):
+        raise ValueError("the workbook has no sheets")
     if sheet is None:
         return [
             each.name

@@ -90,3 +90,14 @@ def test_published_networks():
     airports = read_relation(shared.path("data/us_airports.csv"), weights="max")
     assert (airports.shape, len(degrees(airports))) == ((755, 755), 8265)
     assert airports["JFK", "LAX"] == 128892 / 142839
+
+
+@pytest.mark.parametrize("text", ["(int),4,x\n4,1,0\nx,0,1", "source (int),target\n4,x"])
+def test_a_label_that_belies_the_integer_mark(text, text_file):
+    with pytest.raises(ValueError, match="the label 'x' is not an integer"):
+        read_relation(text_file(text))
+
+
+def test_a_label_of_very_many_digits(text_file):
+    code = "9" * 5000
+    assert read_relation(text_file(f"{code},2,0.5\n2,3,0.25"))[code, "2"] == 0.5

@@ -240,6 +240,60 @@ def test_tables_past_the_limit_are_refused(tmp_path, workbook, text_file, monkey
         read_table(text_file(CLEAN))
 
 
+def test_long_runs_of_spaces_numbers_and_apostrophes(text_file):
+    for name in "a" + " " * 100_000 + "b", "1 " * 50_000 + "b", "'" * 100_000 + "b":
+        table = read_table(text_file(f"name,x\nc,0.5\n{name},2.5"))
+        assert table.labels == ["c", name] and table.values.tolist() == [[0.5], [2.5]]
+
+
+def test_repeated_text_counts_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
+    text = 'office:value-type="string" office:string-value="{}"'.format("x" * 2000)
+    inside = ods_rows(10, 10, 'office:value-type="string"').replace(
+        "/>", f"><text:p>{'x' * 2000}</text:p></table:table-cell>"
+    )
+    for rows in ods_rows(10, 10, text), inside, inside.replace('"10"', "'10'"):
+        with pytest.raises(ValueError, match="limit is 100,000"):
+            read_table(save_ods(tmp_path / "data.ods", rows))
+
+
+@pytest.mark.parametrize(
+    ("member", "old", "new", "message"),
+    [
+        ("xl/workbook.xml", b"<sheet ", b"<other ", "no sheets"),
+        ("xl/workbook.xml", b"xmlns:r=", b"xmlns:q=", "not a readable"),
+        ("xl/_rels/workbook.xml.rels", b"UTF-8", b"UTF-70000", "not a readable"),
+    ],
+)
+def test_damaged_parts_of_a_workbook(member, old, new, message, workbook, tmp_path):
+    path = tmp_path / "damaged.xlsx"
+    with zipfile.ZipFile(workbook(data=[[1, 2]])) as whole, zipfile.ZipFile(path, "w") as damaged:
+        for name in whole.namelist():
+            damaged.writestr(name, whole.read(name).replace(old, new if name == member else old))
+    with pytest.raises(ValueError, match=message):
+        read_table(path)
+
+
+@pytest.mark.parametrize(("offset", "byte"), [(6, 128), (8, 1), (10, 99)])
+def test_an_unknown_zip_version_encryption_or_compression(offset, byte, workbook):
+    path = workbook(data=[[1, 2]])
+    data = bytearray(path.read_bytes())
+    for entry in re.finditer(b"PK\x01\x02", bytes(data)):
+        data[entry.start() + offset] = byte
+    path.write_bytes(data)
+    with pytest.raises(ValueError, match="not a readable"):
+        read_table(path)
+
+
+@pytest.mark.filterwarnings("error")
+def test_numbers_at_and_past_the_end_of_the_floats(text_file):
+    huge = "9" * 5000
+    for text in f"{huge},1,2\n3,4,5", f"1,2,{huge}\n3,4,5", f"x,y\n{huge},1\n{huge},2":
+        with pytest.raises(ValueError, match="not a finite number"):
+            read_table(text_file(text))
+    assert len(read_table(text_file("name,x\na,1e308\nb,1e308\nTotal,1")).labels) == 3
+
+
 @pytest.mark.parametrize(
     ("name", "options", "shape", "first"),
     [
