@@ -1,0 +1,212 @@
+"""Products, closures, verdicts and cuts against their definitions."""
+
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import sympy
+from numpy.testing import assert_allclose, assert_array_equal
+
+import fuzzyrel
+from fuzzyrel import FuzzyRelation, tnorms
+from fuzzyrel.kernels import codes as coded
+from fuzzyrel.kernels import compiler
+from tests import definitions
+from tests.long.arrays import choose_path, degrees, held, laid_out, mirrored, sizes
+
+# Rounding decides on which side of a jump a float falls, and the last is vertical at its zeros.
+ABRUPT = ["drastic", "nilpotent", "schweizer_sklar(2)"]
+GRADUAL = [name for name in definitions.TNORMS if name not in ABRUPT]
+
+
+def _begin(draw, names=definitions.TNORMS):
+    choose_path(draw)
+    name = draw.one_of(["min"] * (len(names) // 3) + list(names), "tnorm")
+    return name, tnorms.get(name), draw.one_of([np.float64, np.float64, np.float32], "dtype")
+
+
+def _noise(t, dtype):
+    """The relative and absolute error that the conventions allow."""
+    relative, underflow, subtraction = {
+        np.float64: (1e-12, 1e-307, 1e-14),
+        np.float32: (2.0**-21, 1e-37, 2.4e-7),
+    }[dtype]
+    return relative, subtraction if t.formulas.subtracts else underflow
+
+
+def _require(relation, expected, t, dtype):
+    found = np.asarray(relation)
+    assert found.shape == expected.shape and 0 <= found.min() <= found.max() <= 1
+    assert not np.signbit(found).any()
+    assert_allclose(found, expected, *((0, 0) if t is tnorms.get("min") else _noise(t, dtype)))
+
+
+def formulas(draw):
+    """The t-norms on arrays, from which the larger cases build what they expect."""
+    name, t, _ = _begin(draw)
+    x, y = degrees(draw, (1, 40))[0], degrees(draw, (1, 40))[0]
+    if name == "nilpotent":
+        x, y = x.round(1) * 0.99, y.round(1)
+    with mpmath.workdps(60):
+        expected = map(definitions.TNORMS[name], map(mpmath.mpf, x), map(mpmath.mpf, y))
+        expected = [float(each) for each in expected]
+    assert_allclose(t(x, y), expected, 0, 1e-7 if name == "schweizer_sklar(2)" else 1e-14)
+
+
+def products(draw):
+    name, t, dtype = _begin(draw)
+    rows, depth, columns = sizes(draw, 3)
+    if draw.chance(0.3):
+        rows = columns = depth = min(depth, 129)
+    (R, a), (S, b) = (
+        held(draw, degrees(draw, s, dtype)) for s in [(rows, depth), (depth, columns)]
+    )
+    if name in ABRUPT and dtype == np.float32:
+        R, S = R.astype(float), S.astype(float)
+    _require(R.compose(S, t), np.array([t(row[:, None], b).max(axis=0) for row in a]), t, dtype)
+    if a.shape == b.shape:
+        assert_array_equal(np.asarray(R | S), np.maximum(a, b))
+        assert_array_equal(np.asarray(R & S), np.minimum(a, b))
+        _require(R.intersection(S, t), t(a, b), t, dtype)
+        assert ~~R == R
+
+
+def codes(draw):
+    rows, depth, columns = sizes(draw, 3)
+    depth *= draw.one_of([1, 1, 5])
+    # The kernel is given what a relation holds, where -0.0 has become 0.
+    a, b = degrees(draw, (rows, depth)) + 0.0, degrees(draw, (depth, columns)) + 0.0
+    if draw.chance(0.2):
+        a = b = degrees(draw, (rows, rows)) + 0.0
+    assert_array_equal(coded.compose(a, b), definitions.compose(a, b))
+
+
+def large(draw):
+    """A few rows at a size where work is shared among threads, and max-min takes to codes."""
+    _, t, dtype = _begin(draw, ["min", "product"])
+    compiler.NUMPY_SECONDS = 0
+    size = draw.one_of(range(1201, 1400), "size")
+    a, rows = degrees(draw, (size, size), dtype), draw.rng.permutation(size)[:4].tolist()
+    a = draw.one_of([a, mirrored(a)])
+    R, a = FuzzyRelation(laid_out(draw, a), tnorm=t), a.astype(float)
+
+    def onwards(start):
+        return np.array([t(row[:, None], a).max(axis=0) for row in start])
+
+    _require((R @ R).restrict(rows, R.columns), onwards(a[rows]), t, dtype)
+    reached = a[rows]
+    while ((further := np.maximum(reached, onwards(reached))) > reached).any():
+        reached = further
+    _require(R.closure().restrict(rows, R.columns), reached, t, dtype)
+    _require(fuzzyrel.reachable(R, rows), reached, t, dtype)
+
+
+def residuals(draw):
+    _, t, dtype = _begin(draw, GRADUAL)
+    rows, depth, columns = sizes(draw, 3, 129)
+    (R, a), (S, b) = (
+        held(draw, degrees(draw, s, dtype)) for s in [(rows, depth), (depth, columns)]
+    )
+    x, y = np.broadcast_arrays(a[:, :, None], b)
+    if draw.one_of([False, True], "converse"):
+        found, x, y = np.asarray(fuzzyrel.superproduct(R, S, t), float), y, x
+    else:
+        found = np.asarray(fuzzyrel.subproduct(R, S, t), float)
+    # Residua jump, so they are held to their adjunction: each is enough, and little more is not.
+    relative, absolute = 4 * np.array(_noise(t, dtype))
+    less, more = (np.clip(found * (1 + s * relative) + s * absolute, 0, 1) for s in (-1, 1))
+    assert (t(x, less[:, None]) <= y * (1 + relative) + absolute).all()
+    exceeds = t(x, more[:, None]) >= y * (1 - relative) - absolute
+    assert (exceeds.any(axis=1) | (more == 1)).all()
+
+
+def closures(draw):
+    _, t, dtype = _begin(draw, GRADUAL)
+    a = degrees(draw, 2 * sizes(draw, 1, 129), dtype)
+    R, a = held(draw, draw.one_of([a, a, mirrored(a), np.triu(a, 1)]))
+    expected = a
+    for k in range(len(a)):
+        expected = np.maximum(expected, t(expected[:, k, None], expected[k]))
+    closure = R.closure(t)
+    _require(closure, expected, t, dtype)
+    assert closure.is_transitive(t), closure.check("transitive", t)
+    sources = draw.rng.permutation(len(a))[: draw.one_of([1, 3, 40])].tolist()
+    reached = fuzzyrel.reachable(R, sources, t)
+    _require(reached, expected[np.ix_(sources, reached.columns)], t, dtype)
+
+    kept, (relative, absolute) = np.asarray(fuzzyrel.backbone(R, t)), _noise(t, dtype)
+    pairs = a * ~np.eye(len(a), dtype=bool)
+    assert ((kept == pairs) | (kept == 0)).all()
+    assert (kept == pairs)[expected <= a].all()
+    assert not kept[expected > a * (1 + 3 * relative) + 3 * absolute].any()
+
+    x, y = draw.below(len(a)), draw.below(len(a))
+    path, degree = fuzzyrel.strongest_path(R, x, y, t), 1.0
+    for step in a[path.nodes[:-1], path.nodes[1:]] if path else [0.0]:
+        degree = t(degree, step)
+    assert_allclose(degree, expected[x, y], len(a) * relative, len(a) * absolute)
+
+
+def verdicts(draw):
+    name, t, dtype = _begin(draw, definitions.BASIC)
+    wanted = draw.one_of(definitions.INEQUALITIES, "property")
+    most = {"ferrers": 7, "semitransitive": 7}.get(wanted, 17)
+    a = degrees(draw, 2 * sizes(draw, 1, most), dtype)
+    R, a = held(draw, draw.one_of([a, mirrored(a), definitions.closure(a)]))
+    cases = definitions.sides(wanted, _exactly(a), definitions.TNORMS[name])
+    gaps = {at: left - right for at, left, right in cases}
+    verdict, worst = R.check(wanted, t), max(gaps.values())
+    if verdict:
+        assert verdict.degree == 1 and worst <= 3 * _noise(t, dtype)[0], float(worst)
+    else:
+        assert gaps[verdict.witness] > 0 and 0 <= verdict.degree <= 1, verdict
+
+
+def cuts(draw):
+    _, t, dtype = _begin(draw, ["min"])
+    rows, columns = sizes(draw, 2)
+    R, a = held(draw, degrees(draw, (rows, draw.one_of([rows, columns])), dtype))
+    _require(R, a, t, dtype)
+    assert_array_equal(R.levels, np.unique(a[a > 0])[::-1])
+    alpha = draw.one_of([0.0, 1.0, *draw.rng.choice(a.ravel(), 4).tolist()], "alpha")
+    assert_array_equal(np.asarray(R.cut(alpha, tol=0)), a >= alpha)
+    assert_array_equal(np.asarray(R.cut(alpha, strict=True, tol=0)), a > alpha)
+    cut, margin = np.asarray(R.cut(alpha)), 2 * _noise(t, dtype)[0]
+    assert cut[a >= alpha].all() and not cut[a < alpha * (1 - margin)].any()
+
+
+def _exactly(a):
+    return [list(map(Fraction, row)) for row in a.tolist()]
+
+
+def _rows(relation):
+    return [[relation[x, y] for y in relation.columns] for x in relation.rows]
+
+
+def fractions(draw):
+    name, t, _ = _begin(draw, definitions.RATIONAL)
+    rows, columns = sizes(draw, 2, 5)
+    a, b = _exactly(degrees(draw, (rows, rows))), _exactly(degrees(draw, (rows, columns)))
+    R, plain = FuzzyRelation(a, tnorm=t), definitions.TNORMS[name]
+    assert _rows(R @ FuzzyRelation(b)) == definitions.compose_in_loops(a, b, plain)
+    closure = definitions.closure_in_loops(a, plain)
+    assert _rows(R.closure()) == closure and _rows(fuzzyrel.reachable(R, [0])) == closure[:1]
+    assert R.is_transitive() == (closure == a)
+    if residuum := definitions.RESIDUA.get(name):
+        negated = definitions.compose_in_loops(a, b, lambda x, y: -residuum(x, y))
+        assert _rows(fuzzyrel.subproduct(R, b)) == [[-x for x in row] for row in negated]
+
+
+def symbols(draw):
+    name, t, _ = _begin(draw, definitions.RATIONAL)
+    a = _exactly(degrees(draw, 2 * sizes(draw, 1, 3)))
+    entries, values = [list(row) for row in a], {}
+    for i, j in draw.rng.integers(len(a), size=(3, 2)):
+        entries[i][j] = sympy.Symbol(f"r{i}{j}")
+        values[entries[i][j]] = a[i][j]
+    R, plain = FuzzyRelation(entries, tnorm=t), definitions.TNORMS[name]
+    for found, expected in [
+        (R @ R, definitions.compose_in_loops(a, a, plain)),
+        (R.closure(), definitions.closure_in_loops(a, plain)),
+    ]:
+        assert _rows(found.subs(values)) == expected
