@@ -4,18 +4,26 @@ import copy
 import itertools
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.calculus.covers import Candidate, irredundant_covers
-from fuzzyrel.calculus.products import as_columns, left_residual, shaped_like
+from fuzzyrel.calculus.products import as_columns, left_residual
 from fuzzyrel.degrees import Algebra, Array, Noise, algebra_of, format_degree
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, FuzzySet
+from fuzzyrel.relation.fuzzy_set import is_set
 from fuzzyrel.relation.labels import Label
 from fuzzyrel.relation.lattice import Truth, included
-from fuzzyrel.relation.operands import EVERY, TNormLike, end_to_end, in_one_type, side_by_side
+from fuzzyrel.relation.operands import (
+    EVERY,
+    Operand,
+    TNormLike,
+    end_to_end,
+    in_one_type,
+    side_by_side,
+)
 from fuzzyrel.storage import DenseStore, Store
 from fuzzyrel.tnorms import Connective
 
@@ -34,37 +42,78 @@ def solve(A: Any, B: Any, tnorm: TNormLike = None) -> "Solution":
     return Solution(FuzzyRelation(A), B, tnorm)
 
 
+class _Attempt(NamedTuple):
+    """An X, and on the same labels what it reaches and what B wants."""
+
+    x: Operand
+    joint: Operand
+    reached: Store
+    wanted: Store
+
+    def suffices(self) -> Truth:
+        return included(self.wanted, self.reached, self.joint.noise)
+
+
 class Solution:
-    """What `solve` found. `greatest` is the greatest X with ``A @ X <= B``, solvable or not."""
+    """What `solve` found."""
 
     def __init__(self, A: FuzzyRelation, B: Any, tnorm: TNormLike) -> None:
-        self.greatest = left_residual(A, B, tnorm)
-        self._a, self._b, self._x = A._operand, as_columns(B), as_columns(self.greatest)
-        self._connective = self._x.connective(tnorm)
+        self._a, self._b, self._is_set = A._operand, as_columns(B), is_set(B)
+        self._residual = left_residual(A, FuzzyRelation._of(self._b), tnorm)._operand
+        self._connective = self._residual.connective(tnorm)
+        self._is_rounded = self._residual.store.algebra.rounds and not self._connective.selects
+
+    def _try(self, x: Operand) -> _Attempt:
+        generous = x
+        if self._is_rounded:
+            generous = x.holding(storage.pointwise(partial(_rounded_up, self._connective), x.store))
+        reached = end_to_end(self._a, generous, self._connective.tnorm)
+        joint, stores = side_by_side((reached, self._b))
+        return _Attempt(x, joint, *stores)
 
     @cached_property
-    def _sides(self) -> tuple[Any, Store, Store]:
-        """The labels and the noise, then ``A @ greatest`` and B in the order of A's rows."""
-        x, generous = self._x, partial(_rounded_up, self._connective)
-        if x.store.algebra.rounds and not self._connective.selects:
-            x = x.holding(storage.pointwise(generous, x.store, monotone=True))
-        reached = end_to_end(self._a, x, self._connective.tnorm)
-        joint, (most, wanted) = side_by_side((reached, self._b))
-        return joint, most, wanted
+    def _best(self) -> _Attempt:
+        first = self._try(self._residual)
+        if not self._is_rounded or first.suffices():
+            return first
+        # Where a t-norm is flat, the residuum magnifies B's rounding, so forgive half the noise.
+        algebra, half = first.wanted.algebra, Noise(*(part / 2 for part in first.joint.noise))
+        raised = storage.pointwise(
+            lambda b: np.minimum(half.ceiling(algebra, b), 1) * (b > 0), first.wanted
+        )
+        a, b = self._a.holding(self._a.store, half), first.joint.holding(raised, half)
+        x = end_to_end(a.transposed(), b, self._connective.tnorm, "residuum")
+        second = self._try(x._replace(tnorm=first.x.tnorm, noise=first.x.noise))
+        return second if second.suffices() else first
+
+    @property
+    def _x(self) -> Operand:
+        return self._best.x if self._is_rounded else self._residual
+
+    def _shaped(self, x: Operand) -> Any:
+        return FuzzySet._of_row(x.transposed()) if self._is_set else FuzzyRelation._of(x)
+
+    @property
+    def greatest(self) -> Any:
+        """The greatest X with ``A @ X <= B``, whether or not that is solvable."""
+        return self._shaped(self._x)
 
     @cached_property
     def solvable(self) -> Truth:
         """Whether there is a solution, in which case `greatest` is one."""
-        joint, most, wanted = self._sides
-        return included(wanted, most, joint.noise)
+        return self._best.suffices()
 
     def __bool__(self) -> bool:
         return bool(self.solvable)
 
     @cached_property
-    def witness(self) -> tuple[Label, Label] | None:
-        """The row and column of the entry of B that is furthest out of reach, or None."""
-        joint, most, wanted = self._sides
+    def witness(self) -> tuple[Label, ...] | None:
+        """The labels of the entry of B that is furthest out of reach, or None."""
+        return self._worst and self._worst[: 2 - self._is_set]
+
+    @cached_property
+    def _worst(self) -> tuple[Label, Label] | None:
+        _, joint, most, wanted = self._best
         joint.require_numbers("the entry that fails")
         worst = [
             (batch.left[i] - batch.right[i], batch.rows[i], batch.columns[i])
@@ -77,16 +126,16 @@ class Solution:
         return joint.rows.items[row], joint.columns.items[column]
 
     def __str__(self) -> str:
-        joint, most, wanted = self._sides
+        _, joint, most, wanted = self._best
         if most.algebra.symbolic:
             return f"solvable if {self.solvable}"
-        if self.witness is None:
+        if self.witness is None or self._worst is None:
             return f"solvable under {self._connective.tnorm}"
         reached, needed = (
-            format_degree(FuzzyRelation._of(joint.holding(side))[self.witness], 12)
+            format_degree(FuzzyRelation._of(joint.holding(side))[self._worst], 12)
             for side in (most, wanted)
         )
-        place = ",".join(map(str, self.witness[: len(self.greatest.shape)]))
+        place = ",".join(map(str, self.witness))
         return (
             f"not solvable under {self._connective.tnorm}: B[{place}]={needed}, but any X with "
             f"A @ X <= B gives at most {reached} there"
@@ -106,7 +155,7 @@ class Solution:
         return self._minimal() if self.solvable else iter(())
 
     def _minimal(self) -> Iterator[Any]:
-        joint, _, wanted = self._sides
+        _, joint, _, wanted = self._best
         order = self._x.rows.order_of(self._a.columns)
         left = self._a.holding(self._a.store.restrict(EVERY, EVERY if order is None else order))
         stores, noise = in_one_type((left, joint.holding(wanted), self._x))
@@ -120,7 +169,7 @@ class Solution:
         for chosen in _lazy_product(columns):
             degrees = np.stack(chosen, axis=1) if chosen else greatest
             result = self._x.holding(DenseStore(degrees, stores[0].algebra))
-            yield shaped_like(result, None, self.greatest)
+            yield self._shaped(result)
 
 
 def _rounded_up(tnorm: Connective, greatest: Array) -> Array:

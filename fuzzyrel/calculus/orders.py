@@ -69,7 +69,7 @@ def linear_extension(R: Any) -> list[Label]:
         shown = cycle if len(cycle) <= 12 else [*cycle[:10], "...", cycle[-1]]
         raise ValueError(
             f"there is no linear extension, since the strict preferences have the cycle "
-            f"{' > '.join(map(str, shown))}; rank by nondominated(R), or close R first"
+            f"{' > '.join(map(str, shown))}; rank by nondominated(R), or by R.closure('min')"
         )
     return operand.rows.at(np.array(order, int))
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from fuzzyrel.cli.text import counted, listing
+from fuzzyrel.cli.text import listing
 from fuzzyrel.clustering.partition import Partition
+from fuzzyrel.relation.display import counted
 
 # Past so many objects, the classes share so many lines.
 MOST_NAMED, MOST_LINES = 60, 12

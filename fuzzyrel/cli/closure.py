@@ -9,8 +9,8 @@ import numpy as np
 import fuzzyrel
 from fuzzyrel import tnorms
 from fuzzyrel.cli.sources import load_relation
-from fuzzyrel.cli.text import counted
 from fuzzyrel.relation import FuzzyRelation, display
+from fuzzyrel.relation.display import counted
 from fuzzyrel.storage import require_memory
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ import fuzzyrel
 from fuzzyrel.cli import levels, trees
 from fuzzyrel.cli.classes import class_data, class_lines
 from fuzzyrel.cli.sources import given
-from fuzzyrel.cli.text import counted, wrapped
+from fuzzyrel.cli.text import wrapped
 from fuzzyrel.clustering.partition import Partition
+from fuzzyrel.relation.display import counted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,7 +50,7 @@ class ClusterReport:
     def paragraphs(self) -> Iterator[str]:
         found, chosen = self._found, self._chosen
         method = ", ".join(
-            f"{name} {value:.6g}" if name == "c" else f"{name} {value}"
+            f"{name} {value:.6g}" if isinstance(value, float) else f"{name} {value}"
             for name, value in found.method.items()
             if value is not None and name != "by"
         )
@@ -66,6 +67,7 @@ class ClusterReport:
 
     def _notes(self) -> Iterator[str]:
         method, sizes = self._found.method, self._found.best.sizes
+        yield from self._found.notes
         is_peeled = sum(sizes) >= ENOUGH_OBJECTS and BULK <= max(sizes) / sum(sizes) < 1
         if method["linkage"] == "single" and is_peeled:
             suits_ward = method.get("similarity") == "euclidean" and "decimals" not in method

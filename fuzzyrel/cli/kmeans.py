@@ -10,11 +10,11 @@ import fuzzyrel
 from fuzzyrel.cli.classes import MOST_LINES, class_data, class_lines
 from fuzzyrel.cli.report import Columns, records
 from fuzzyrel.cli.sources import load_table
-from fuzzyrel.cli.text import counted, wrapped
+from fuzzyrel.cli.text import wrapped
 from fuzzyrel.clustering.centres import Centres
 from fuzzyrel.clustering.samples import whole_number
 from fuzzyrel.degrees import Array
-from fuzzyrel.relation.display import text_table
+from fuzzyrel.relation.display import counted, text_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -17,14 +17,16 @@ _WAYS_OUT = {
     ),
     r"use PartitionTree\(R\)": "use --input relation",
     r", or its upper triangle in one row": "",
-    r"use from_samples": "use --input samples",
+    r"use from_samples": (
+        "use --input samples; for a list of pairs, --input relation --symmetric --weights distance"
+    ),
     r"keep it sparse with neighbors=.*": "use --linkage single, which needs no such matrix",
     r"(ask for a few rows with reachable|work on a part with restrict).*": (
         "use fewer objects, or find the cuts with fuzzyrel cluster --input relation --symmetric"
     ),
     r"symmetric and weights need": "--symmetric and --weights need",
     r"^max_classes must": "--max-classes must",
-    r"^(decimals|classes) must": r"--\1 must",
+    r"^(decimals|classes) (must|has no)": r"--\1 \2",
     r"ask with check\('(\w+)'\)": r"ask with --property \1",
 }
 

@@ -4,12 +4,12 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from fuzzyrel.cli.text import counted, listing
+from fuzzyrel.cli.text import listing
 from fuzzyrel.clustering.table import Table
 from fuzzyrel.files import read_table
 from fuzzyrel.files.relations import RelationFile, read_relation_file
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.display import printable
+from fuzzyrel.relation.display import counted, printable
 
 MOST_COLUMN_LINES = 3
 

@@ -10,11 +10,6 @@ WIDTH, INDENT = 100, "    "
 _ROOM_FOR_THE_REST = len(" and 1,000,000 more")
 
 
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"
-
-
 def wrapped(sentences: str) -> str:
     return textwrap.fill(sentences, WIDTH, break_on_hyphens=False)
 

@@ -32,6 +32,7 @@ class Clustering:
     max_classes: int
     steps: list[steps.Step]
     scores: Scores | None = None
+    notes: tuple[str, ...] = ()
 
 
 def of_samples(options: Namespace) -> Clustering:
@@ -40,8 +41,6 @@ def of_samples(options: Namespace) -> Clustering:
         _require_plainly_samples(table)
     if options.steps:
         steps.require_small(table.shape)
-    if options.linkage == "ward" and options.decimals is not None:
-        raise ValueError("--decimals has no meaning for ward linkage, which works on distances")
     method = DEFAULT_METHOD | given(options, *DEFAULT_METHOD, "linkage", "decimals", "c")
     found = dynamic_clustering(table, **method, max_classes=options.max_classes)
     shown = []
@@ -50,7 +49,9 @@ def of_samples(options: Namespace) -> Clustering:
             steps.Step.of(f"Standardised table ({method['standardize']})", found.standardized),
             *steps.from_similarity(found.relation, found.tree),
         ]
-    method |= {"c": found.c}
+    method |= {"c": found.c} | (
+        {} if found.tree.c == found.c else {"c of the levels": found.tree.c}
+    )
     return Clustering(
         account, method, found.tree, found.best, found.max_classes, shown, found.scores
     )
@@ -80,7 +81,12 @@ def of_relation(options: Namespace) -> Clustering:
         R = R.round(whole_number(options.decimals, "decimals", 0))
     tree = PartitionTree(R, options.linkage)
     shown = list(steps.from_similarity(R.reflexive_closure(), tree)) if options.steps else []
-    return _without_scores(options, account, tree, shown)
+    found = _without_scores(options, account, tree, shown)
+    is_matrix = R.storage == "dense" and not (options.weights or options.symmetric)
+    if is_matrix and R.cut(0, strict=True) == ~R.identity(R.labels):
+        note = "Only the diagonal is 0. If these are distances, use --input distances."
+        return replace(found, notes=(note,))
+    return found
 
 
 def of_distances(options: Namespace) -> Clustering:

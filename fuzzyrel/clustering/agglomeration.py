@@ -9,7 +9,7 @@ from fuzzyrel import storage
 from fuzzyrel.clustering.hierarchy import Hierarchy
 from fuzzyrel.clustering.measures import METRICS, Measure, falling
 from fuzzyrel.clustering.samples import choose, power_of_two
-from fuzzyrel.clustering.similarities import OwnMeasure, dense_store, noise_of
+from fuzzyrel.clustering.similarities import OwnMeasure, dense_store
 from fuzzyrel.degrees import FLOAT64, Array, Noise, algebra_of
 from fuzzyrel.kernels import linkage as linkages
 from fuzzyrel.kernels import sample_trees
@@ -81,7 +81,7 @@ def of_relation(store: Store, linkage: str, noise: Noise) -> Hierarchy:
 def of_samples(measure: Measure | OwnMeasure, linkage: str) -> tuple[Hierarchy, float | None]:
     """The hierarchy, and the c of its levels."""
     choose(LINKAGES, linkage, "linkage")
-    noise = noise_of(measure)
+    noise = measure.noise
     if linkage == "ward" and not (
         isinstance(measure, Measure) and measure.metric is METRICS["euclidean"] and measure.slope
     ):
@@ -103,12 +103,14 @@ def of_samples(measure: Measure | OwnMeasure, linkage: str) -> tuple[Hierarchy, 
     if not metric:
         return Hierarchy(order, links, measure.degrees(keys), None, noise), None
     distances = keys if is_rooted else metric.distances(np.maximum(keys, 0))
-    if not measure.slope:
-        return Hierarchy(
-            order, links, measure.degrees(keys), _times(distances, measure.unit), noise
-        ), measure.c
-    hierarchy, slope = _linear(order, links, distances, measure.slope, measure.unit, noise)
-    return hierarchy, measure.c if slope == measure.slope else slope / measure.unit
+    c, unit = measure.c, measure.unit
+    if measure.slope:
+        hierarchy, slope = _linear(order, links, distances, measure.slope, unit, noise)
+        c = c if slope == measure.slope else slope / unit
+    else:
+        hierarchy = Hierarchy(order, links, measure.degrees(keys), _times(distances, unit), noise)
+    hierarchy.blur, hierarchy.alike_within = measure.blur * unit, measure.alike_within * unit
+    return hierarchy, c
 
 
 def _keys_by(measure: OwnMeasure) -> Callable[[int, Array], Array]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.clustering.centres import Centres, Problem
+from fuzzyrel.clustering.centres import Centres, Problem, generator
 from fuzzyrel.clustering.measures import METRICS
 from fuzzyrel.clustering.samples import read_samples, whole_number
 from fuzzyrel.degrees import Array
@@ -58,13 +58,17 @@ def fuzzy_cmeans(
         raise ValueError(f"tol must be a number, 0 or more; got {tol!r}")
     passes = min(whole_number(max_iter, "max_iter"), USUAL_ITERATIONS)
     problem = Problem(read_samples(samples), k, METRICS["euclidean"], passes)
-    random = np.random.default_rng(seed)
-    centres = problem.spread_centres(random) if init is None else problem.given_centres(init)
+    centres = _start(problem, seed) if init is None else problem.given_centres(init)
     iterations, converged, limit = 0, False, float(tol) * np.maximum(problem.space.ranges, 1e-300)
     while iterations < max_iter and not converged:
         before, centres = centres, _weighted_means(problem, centres, float(m))
         iterations, converged = iterations + 1, bool((abs(centres - before) < limit).all())
     return _result(problem, centres, float(m), iterations, converged)
+
+
+def _start(problem: Problem, seed: int | None) -> Array:
+    """One step on from k-means++: at a large m, a centre that lies on a sample never leaves it."""
+    return _weighted_means(problem, problem.spread_centres(generator(seed)), 1.5)
 
 
 def _memberships(squares: Array, m: float) -> tuple[Array, Array]:

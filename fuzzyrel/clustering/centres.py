@@ -11,6 +11,8 @@ from fuzzyrel.clustering.samples import Samples, Space, read_samples, whole_numb
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.pairing import Targets
 from fuzzyrel.kernels.threads import BAND_ENTRIES, in_slices
+from fuzzyrel.relation.display import counted
+from fuzzyrel.relation.labels import Labels
 
 
 def distinct_rows(values: Array, enough: int) -> int:
@@ -20,6 +22,15 @@ def distinct_rows(values: Array, enough: int) -> int:
         if count >= enough:
             break
     return count
+
+
+def generator(seed: int | None) -> "np.random.Generator":
+    return np.random.default_rng(None if seed is None else whole_number(seed, "seed", 0))
+
+
+def fingerprint(samples: Samples) -> bytes:
+    """Enough of some samples to tell them from a rescaled table."""
+    return samples.values[:: 1 + len(samples.values) // 8].tobytes()
 
 
 class Problem:
@@ -40,7 +51,15 @@ class Problem:
         return self.targets.keys(self.metric.pairing(centres), part)
 
     def given_centres(self, init: Any) -> Array:
-        centres = read_samples(init, 1).values
+        if isinstance(init, str):
+            raise TypeError(
+                f"init gives the starting centres, not {init!r}; leave it out for k-means++"
+            )
+        given, own = read_samples(init, 1), self.samples.columns
+        centres = given.values
+        if given.columns is not None and own is not None and list(given.columns) != list(own):
+            order = Labels.read(own, "columns").order_of(Labels.read(given.columns, "columns"))
+            centres = centres if order is None else centres[:, order]
         if centres.shape != (self.k, self.points.shape[1]):
             raise ValueError(
                 f"init gives the k starting centres, so its shape is "
@@ -48,7 +67,7 @@ class Problem:
             )
         return np.asarray((centres - self.space.origin) / self.space.unit)
 
-    def spread_centres(self, random: np.random.Generator) -> Array:
+    def spread_centres(self, random: "np.random.Generator") -> Array:
         """k-means++: each next centre is the best of a few samples, drawn in proportion to cost.
 
         Arthur and Vassilvitskii (2007), k-means++: the advantages of careful seeding.
@@ -101,6 +120,7 @@ class Centres:
         self.partition = Partition(classes, problem.samples.labels)
         self.centers: Array = centres[self._order] * space.unit + space.origin
         self.iterations, self.converged = iterations, converged
+        self._fingerprint = fingerprint(problem.samples)
         self.cost = float(space.squared(cost)) if problem.metric.is_squared else cost * space.unit
 
         def squares(start: int, stop: int) -> float:
@@ -112,5 +132,5 @@ class Centres:
         self.sse = float(space.squared(self._squares))
 
     def __repr__(self) -> str:
-        ending = "" if self.converged else ", not converged"
-        return f"SSE {self.sse:.6g} after {self.iterations} iterations{ending}\n{self.partition}"
+        steps = counted(self.iterations, "iteration") + ", not converged" * (not self.converged)
+        return f"SSE {self.sse:.6g} after {steps}\n{self.partition}"

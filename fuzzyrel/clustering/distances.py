@@ -19,6 +19,8 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
     """A square or condensed matrix of distances as a symmetric square one, and its labels."""
     if isinstance(given, FuzzyRelation):
         raise TypeError("expected distances, not a relation; cluster that with PartitionTree(R)")
+    if hasattr(given, "toarray"):
+        raise TypeError("distances must be dense; for some pairs, use FuzzyRelation.from_weights")
     rows = columns = None
     if isinstance(given, Table):
         given, rows, columns = given.values, given.labels, given.columns
@@ -38,7 +40,7 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
         )
     own = read_axis(columns if rows is None else rows, len(square), "labels")
     if rows is not None and columns is not None:
-        order = own.order_of(Labels.read(columns, "columns"))
+        _, order = own.match(Labels.read(columns, "columns"), "the distances' rows", "columns")
         square = square if order is None else square[:, order]
     names = own if labels is None else read_axis(labels, len(square), "labels")
     return _checked(square, names, values), names

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any
 
 from fuzzyrel.clustering import agglomeration
-from fuzzyrel.clustering.measures import Measure
 from fuzzyrel.clustering.samples import choose, like, read_samples, whole_number
 from fuzzyrel.clustering.scores import Criterion, best_partition, check_choice
 from fuzzyrel.clustering.similarities import Method, as_relation, dense_store, measure_for
@@ -40,7 +39,8 @@ def dynamic_clustering(
 
 class DynamicClustering:
     """Each step of `dynamic_clustering`: `standardized`, `relation`, `closure`, `tree`, `scores`
-    and `best`. `c` is the constant that the levels used, and `max_classes` the most considered.
+    and `best`. `c` is the constant of R, which Ward's tree may lower to `tree.c`, and
+    `max_classes` the most classes considered.
     """
 
     def __init__(
@@ -59,31 +59,29 @@ class DynamicClustering:
         self._decimals = None if decimals is None else whole_number(decimals, "decimals", 0)
         self._samples = standardized(read_samples(samples), standardize)
         self.standardized = like(samples, self._samples.values.copy())
-        try:
-            self._measure = measure_for(self._samples, similarity, c)
-        except ValueError as error:
-            is_scaled = "negative data" in str(error) and standardize not in ("none", None)
-            raise ValueError(
-                f"after standardising by {standardize!r}, " * is_scaled + str(error)
-            ) from None
-        if isinstance(self._measure, Measure):
-            self._measure.require_valid_c()
-        self.tree, self.c = self._tree(linkage)
+        if linkage == "ward" and decimals is not None:
+            raise ValueError("decimals has no meaning for ward linkage, which works on distances")
+        self._measure = measure_for(self._samples, similarity, c)
+        self._measure.require_valid_c()
+        self.tree, self.c, self.by = self._tree(linkage), self._measure.c, by
         self.scores = self.tree.scores(self._samples, silhouette=by == "silhouette")
         self.best = best_partition(
             self.scores, self.tree._partition, self.standardized, by, max_classes
         )
         self.max_classes = self.tree.most_classes(max_classes)
 
-    def _tree(self, linkage: str) -> tuple[PartitionTree, float | None]:
-        if self._decimals is not None and linkage != "single":
-            return PartitionTree(self.relation, linkage), getattr(self._measure, "c", None)
-        built = agglomeration.of_samples(self._measure, linkage)
-        tree = PartitionTree._of(*built, self._samples.labels, linkage)
-        if self._decimals is None:
-            return tree, tree.c
-        # Rounding keeps order, so it can wait until after the spanning tree.
-        return PartitionTree(tree.to_relation().round(self._decimals)), tree.c
+    def _tree(self, linkage: str) -> PartitionTree:
+        if self._decimals is None or linkage == "single":
+            built = agglomeration.of_samples(self._measure, linkage)
+            tree = PartitionTree._of(*built, self._samples.labels, linkage)
+            if self._decimals is None:
+                return tree
+            # Rounding keeps order, so it can wait until after the spanning tree.
+            tree = PartitionTree(tree.to_relation().round(self._decimals))
+        else:
+            tree = PartitionTree(self.relation, linkage)
+        tree.c = self._measure.c
+        return tree
 
     @cached_property
     def relation(self) -> FuzzyRelation:
@@ -95,9 +93,7 @@ class DynamicClustering:
     @cached_property
     def closure(self) -> FuzzyRelation:
         """The max-min closure of R."""
-        return (
-            self.tree if self.tree.linkage == "single" else self._tree("single")[0]
-        ).to_relation()
+        return (self.tree if self.tree.linkage == "single" else self._tree("single")).to_relation()
 
     def __repr__(self) -> str:
         return f"{self.scores}\n{self.best}"

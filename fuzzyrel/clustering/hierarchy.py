@@ -20,6 +20,9 @@ class Hierarchy:
     are then decided on those. Partitions are numbered from the finest, which is that at level 1.
     """
 
+    # How far equal distances can differ, and the distance up to which the level is 1.
+    blur = alike_within = 0.0
+
     def __init__(
         self, order: Array, links: Array, levels: Array, distances: Array | None, noise: Noise
     ) -> None:
@@ -48,9 +51,8 @@ class Hierarchy:
             levels = np.append(scale.full((1,), 1), self.merge_levels)
             keys, reach = -levels, -self.noise.floor(scale, levels)
         else:
-            keys = np.append(0.0, self.distances)
-            with np.errstate(over="ignore"):
-                reach = keys * (1 + self.noise.relative)
+            keys = np.maximum(np.append(0.0, self.distances), self.alike_within)
+            reach = self._reach(keys)
         starts = np.flatnonzero(np.append(True, keys[1:] > reach[:-1]))
         stops = np.append(starts[1:], len(keys))
         chained, extra = keys[stops - 1] > reach[starts], []
@@ -58,6 +60,11 @@ class Hierarchy:
             while (start := np.searchsorted(keys, reach[start], "right")) < stop:
                 extra.append(start)
         return np.sort(np.append(stops, np.array(extra, int)) - 1)
+
+    def _reach(self, distance: Any) -> Any:
+        """The largest distance that ties with one. Blur never hides one far below the rest."""
+        with np.errstate(over="ignore"):
+            return distance * (1 + self.noise.relative) + np.minimum(self.blur, distance * 1e-3)
 
     @cached_property
     def counts(self) -> Array:
@@ -93,8 +100,7 @@ class Hierarchy:
         exact = int(np.searchsorted(self._negated_levels, -value, "right")) - 1
         if self.levels[exact] == value:
             return exact
-        least = noise.floor(self._scale, value)
-        least = max(least, 5e-324) if self.algebra.rounds and value > 0 else least
+        least = noise.cut_bound(self._scale, value)
         return int(np.searchsorted(self._negated_levels, -least, "right")) - 1
 
     def at_distance(self, distance: Any) -> int:
@@ -102,10 +108,16 @@ class Hierarchy:
         exact = int(np.searchsorted(heights, value, "right")) - 1
         if heights[exact] == value:
             return exact
-        noise = (
-            self.noise.subtracted() if self.distances is None else self.noise._replace(absolute=0)
-        )
-        return int(np.searchsorted(heights, noise.ceiling(self._scale, value), "right")) - 1
+        if self.distances is None:
+            return (
+                int(
+                    np.searchsorted(
+                        heights, self.noise.subtracted().ceiling(self._scale, value), "right"
+                    )
+                )
+                - 1
+            )
+        return int(np.searchsorted(heights, self._reach(value), "right")) - 1
 
     def class_marks(self, partition: int) -> Array:
         """A number for each object, the same within a class."""

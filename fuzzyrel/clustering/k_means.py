@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.clustering.centres import Centres, Problem, distinct_rows
+from fuzzyrel.clustering.centres import Centres, Problem, distinct_rows, generator
 from fuzzyrel.clustering.chebyshev import chebyshev_centre
 from fuzzyrel.clustering.measures import METRICS
 from fuzzyrel.clustering.samples import Space, choose, read_samples, whole_number
@@ -46,7 +46,7 @@ def kmeans(
     passes = min(max_iter, USUAL_ITERATIONS) * (restarts if init is None else 1)
     problem = Problem(read_samples(samples), k, choose(METRICS, metric, "metric"), passes)
     if init is None:
-        random = np.random.default_rng(seed)
+        random = generator(seed)
         starts: Iterable[Array] = (problem.spread_centres(random) for _ in range(restarts))
     else:
         starts = [problem.given_centres(init)]
@@ -187,6 +187,8 @@ def elbow(
     if ks is DEFAULT_KS:
         most = min(distinct_rows(table.values, DEFAULT_KS[-1]), max(2, len(table.values) // 2))
         ks = DEFAULT_KS[: most - 1] or [1]
+    if not isinstance(ks, Iterable):
+        raise TypeError(f"ks lists the numbers of classes to try, as in range(2, 10); got {ks!r}")
     counts = sorted({whole_number(k, "k") for k in ks})
     if not counts:
         raise ValueError("ks must hold at least one number of classes")

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzyrel.clustering.samples import Samples, Space, choose, power_of_two
+from fuzzyrel.clustering.samples import Samples, Space, choose, column_extremes, power_of_two
 from fuzzyrel.clustering.standardization import standardized
-from fuzzyrel.degrees import Array, Operations
+from fuzzyrel.degrees import FLOAT64, Array, Noise, Operations
 from fuzzyrel.kernels import sample_trees
 from fuzzyrel.kernels.pairing import Pairing, Targets, Total, absolute_gap, squared_gap
 from fuzzyrel.kernels.threads import in_bands
@@ -58,6 +58,17 @@ class Measure(NamedTuple):
     # sure to keep them in [0, 1].
     slope: float | None = None
     safe_slope: float = math.inf
+    # How far equal distances can differ, and the distance up to which the degree is 1.
+    blur: float = 0.0
+    alike_within: float = 0.0
+    source_noise: Noise = FLOAT64.noise
+
+    @property
+    def noise(self) -> Noise:
+        """That of its degrees."""
+        if self.slope is None:
+            return self.source_noise
+        return self.source_noise.subtracted().join(Noise(0, self.slope * self.blur))
 
     def degrees(self, keys: Array) -> Array:
         with np.errstate(all="ignore"):
@@ -125,9 +136,8 @@ def _reciprocal(samples: Samples, c: float | None) -> Measure:
             f"distance, {least * space.unit!r}"
         )
     scaled = c / space.unit if c else least if least < math.inf else 1.0
-    return Measure(
-        pairing, metric, functools.partial(np.divide, scaled), space.unit, scaled * space.unit
-    )
+    decay = functools.partial(np.divide, scaled)
+    return Measure(pairing, metric, decay, space.unit, scaled * space.unit, alike_within=scaled)
 
 
 def _times(op: Operations, x: Any, y: Any) -> Any:
@@ -262,11 +272,13 @@ def fit_measure(samples: Samples, method: str, c: Any) -> Measure:
             f"the similarity {method!r} cannot take negative data, but {samples.place(index)} "
             f"is {samples.values[index]:g}; {similarity.if_negative}"
         )
-    if c is None:
-        return similarity.fit(samples, None) if similarity.takes_c else similarity.fit(samples)
-    if not similarity.takes_c:
+    if c is not None and not similarity.takes_c:
         having = ", ".join(name for name, each in SIMILARITIES.items() if each.takes_c)
         raise ValueError(f"the similarity {method!r} has no c; these do: {having}")
-    if not isinstance(c, Real) or not 0 < float(c) < math.inf:
+    if c is not None and not (isinstance(c, Real) and 0 < float(c) < math.inf):
         raise ValueError(f"c must be a positive number, or degrees leave [0, 1]; got {c!r}")
-    return similarity.fit(samples, float(c))
+    measure = similarity.fit(samples, *[c and float(c)] * similarity.takes_c)
+    if measure.metric:
+        low, high = column_extremes(measure.pairing.totals[0].points)
+        measure = measure._replace(blur=measure.metric.norm(samples.blur() * (high - low)))
+    return measure._replace(source_noise=samples.source.noise)

@@ -101,7 +101,7 @@ def text(root: Node, finest: int | None, most_children: int | None) -> str:
             lines.append(branch + node._hierarchy.level_text(node._partition))
             children: list[Node | str] = list(node.children)
             if most_children and len(children) > most_children:
-                children[most_children:] = [f"and {len(children) - most_children:,} more branches"]
+                children[most_children:] = [f"and {len(children) - most_children:,} more"]
             waiting.append((children[-1], indent + "└─ ", indent + "   "))
             waiting += [(child, indent + "├─ ", indent + "│  ") for child in children[-2::-1]]
     return "\n".join(lines)

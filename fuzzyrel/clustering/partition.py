@@ -25,6 +25,16 @@ def by_first_member(ids: Array, count: int) -> Array:
     return numbers
 
 
+def _numbered(marks: Any) -> Array:
+    numbers: dict[Any, int] = {}
+    try:
+        return np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], int)
+    except TypeError as error:
+        raise TypeError(
+            f"assignments give one hashable mark for each object; got {error}"
+        ) from None
+
+
 class Partition:
     """Objects split into classes, which are numbered from 0 in the order of their first members.
 
@@ -43,9 +53,9 @@ class Partition:
     reason: str = ""
 
     def __init__(self, assignments: Any, labels: Any = None, level: Any = None) -> None:
-        ids = np.asarray(assignments)
-        if ids.ndim != 1:
-            raise ValueError(f"assignments give one class for each object; got shape {ids.shape}")
+        ids = assignments
+        if not (isinstance(ids, np.ndarray) and ids.ndim == 1 and ids.dtype.kind in "iub"):
+            ids = _numbered(assignments)
         if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
             ids = np.unique(ids, return_inverse=True)[1]
         self._assignments: Array = by_first_member(ids, ids.max(initial=-1) + 1)[ids]
@@ -103,7 +113,7 @@ class Partition:
 
     def __repr__(self) -> str:
         at = f" at level {self.level_text}" if self.level_text else ""
-        classes = "1 class" if len(self) == 1 else f"{len(self):,} classes"
+        classes = display.counted(len(self), "class")
         return f"<Partition of {len(self._labels):,} into {classes}{at}>"
 
     def __str__(self) -> str:

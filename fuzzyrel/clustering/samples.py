@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from fuzzyrel.clustering.table import Table
-from fuzzyrel.degrees import Array, read_numbers
+from fuzzyrel.degrees import FLOAT32, FLOAT64, Algebra, Array, read_numbers
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
@@ -23,14 +23,37 @@ class Samples(NamedTuple):
     values: Array
     labels: Labels
     columns: Any
+    # The type that the values came in; once standardised, their earlier `blur` and the method.
+    source: Algebra = FLOAT64
+    inherited_blur: Array | None = None
+    scaled_by: str | None = None
+
+    def blur(self) -> Array:
+        """For each column, the share of its range by which equal differences can differ.
+
+        2020.2 - 2020.1 is not 2020.3 - 2020.2 in floats. Whole numbers are taken to be exact.
+        """
+        if self.inherited_blur is not None:
+            return self.inherited_blur
+        some, (low, high) = (
+            self.values[:: 1 + len(self.values) // 512],
+            column_extremes(self.values),
+        )
+        epsilon, spread = float(np.finfo(self.source.dtype).eps), high / 2 - low / 2
+        usual = np.sort(abs(some), axis=0)[len(some) // 2] * (some != np.rint(some)).any(axis=0)
+        share = 2 * epsilon * usual / np.where(spread > 0, spread, np.inf)
+        return np.asarray(np.minimum(share, max(1e-9, 100 * epsilon)))
 
     def place(self, index: tuple[int, ...]) -> str:
-        return _place(self.labels.items, self.columns, index)
+        scaled = (
+            "" if self.scaled_by in (None, "none") else f", standardised by {self.scaled_by!r},"
+        )
+        return _place(self.labels.items, self.columns, index) + scaled
 
     def in_order_of(self, labels: Labels) -> "Samples":
         """Matched to the objects of a tree or a partition."""
         _, order = labels.match(self.labels, "the clustered objects", "the samples")
-        return self if order is None else Samples(self.values[order], labels, self.columns)
+        return self if order is None else self._replace(values=self.values[order], labels=labels)
 
 
 def _place(rows: Any, columns: Any, index: tuple[int, ...]) -> str:
@@ -56,14 +79,21 @@ def read_samples(given: Any, least: int = 2) -> Samples:
         given = given.toarray()
     values = read_numbers(given, lambda index: _place(rows, columns, index))
     if values.ndim != 2:
-        hint = "; for one indicator, use reshape(-1, 1)" if values.ndim == 1 else ""
+        hint = "; for one indicator, use reshape(-1, 1) or to_frame()" if values.ndim == 1 else ""
         raise ValueError(f"samples are the rows of a table; got shape {values.shape}{hint}")
     if len(values) < least or not values.shape[1]:
         raise ValueError(
             f"this needs at least {least} samples and one column; "
             f"got {len(values)} sample(s) of {values.shape[1]} column(s)"
         )
-    samples = Samples(np.asarray(values, float), read_axis(rows, len(values), "labels"), columns)
+    try:
+        labels = read_axis(rows, len(values), "labels")
+    except ValueError as error:
+        raise ValueError(
+            f"{error}; number a DataFrame's rows with reset_index(drop=True)"
+        ) from None
+    source = FLOAT32 if values.dtype == np.float32 else FLOAT64
+    samples = Samples(np.asarray(values, float), labels, columns, source)
     if not all(in_bands(lambda rows: np.isfinite(samples.values[rows]).all(), values.shape, 4)):
         index = tuple(np.argwhere(~np.isfinite(samples.values))[0].tolist())
         raise ValueError(
@@ -145,6 +175,11 @@ def choose(table: Mapping[str, T], name: Any, what: str) -> T:
     if not isinstance(name, str) or name not in table:
         raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
     return table[name]
+
+
+def require_instance(value: Any, kind: type, what: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{what} must be a {kind.__name__}; got {type(value).__name__}")
 
 
 def whole_number(value: Any, name: str, least: int = 1) -> int:

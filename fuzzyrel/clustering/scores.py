@@ -1,7 +1,6 @@
 """How well each partition of a tree splits the samples, and which does it best."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from fuzzyrel.clustering import separation
 from fuzzyrel.clustering.hierarchy import Hierarchy
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import Samples, Space, choose, whole_number
-from fuzzyrel.degrees import Array
+from fuzzyrel.degrees import Array, read_numbers
 from fuzzyrel.kernels import merging
 from fuzzyrel.relation import display
 
@@ -24,7 +23,9 @@ class Scores:
 
     With W and B the sums of squares within and between the k classes of n samples, `sse` is W and
     `f_statistic` is (B / (k - 1)) / (W / (n - k)). Both come from one pass over the merges.
-    `xie_beni` and `silhouette` take O(n²) time for all levels, so they wait until they are read.
+    `f_critical` is F's 95% quantile. `xie_beni` is W over n times the least squared distance of
+    two centres. It and `silhouette` take O(n²) time for all levels, so they wait until they
+    are read.
     """
 
     def __init__(self, hierarchy: Hierarchy, samples: Samples, silhouette: bool = False) -> None:
@@ -32,9 +33,10 @@ class Scores:
         self._centres, rises = merging.centres(hierarchy.nodes, self._space.points)
         self._within = np.append(0, np.cumsum(rises))[hierarchy.merged]
         self._between = np.append(np.cumsum(rises[::-1])[::-1], 0)[hierarchy.merged]
-        self._shown = [name for name in CRITERIA if silhouette or name != "silhouette"]
+        self._shown = [name for name in SCORES if silhouette or name != "silhouette"]
         self.level, self.count = hierarchy.levels.copy(), hierarchy.counts.copy()
-        self.sse = self._space.squared(self._within)
+        # Each array as far as it is known, which is from some level down.
+        self._known = {"level": self.level, "count": self.count}
 
     def __len__(self) -> int:
         return len(self.count)
@@ -67,37 +69,24 @@ class Scores:
     def _silhouette(self, first: int) -> Array:
         return separation.silhouettes(self._hierarchy, self._space.points, first)
 
-    @cached_property
-    def f_statistic(self) -> Array:
-        """Calinski and Harabasz's ratio. High is good; infinite if the classes have no spread."""
-        return self._f_statistic(0)
+    def _sse(self, first: int) -> Array:
+        return np.asarray(self._space.squared(self._within[first:]))
 
-    @cached_property
-    def f_critical(self) -> Array:
-        """F's 95% quantile. A heuristic only, since the classes were fitted to the same data."""
-        return self._f_critical(0)
-
-    @cached_property
-    def xie_beni(self) -> Array:
-        """W over n times the least squared distance of two centres. Low is good."""
-        return self._xie_beni(0)
-
-    @cached_property
-    def silhouette(self) -> Array:
-        """The mean of (b - a) / max(a, b), by Euclidean distance. High is good."""
-        return self._silhouette(0)
+    def __getattr__(self, name: str) -> Array:
+        if name not in SCORES:
+            raise AttributeError(f"there is no score {name!r}; choose from {', '.join(SCORES)}")
+        return self.column(name)
 
     def column(self, name: str, max_classes: int | None = None) -> Array:
         """One array; with `max_classes`, only its levels of at most so many classes."""
         first = self._hierarchy.first_with(max_classes)
-        is_known = name in vars(self) or not first
-        return np.asarray(
-            getattr(self, name)[first:] if is_known else getattr(self, f"_{name}")(first)
-        )
+        if len(self._known.get(name, ())) < len(self) - first:
+            self._known[name] = choose(SCORES, name, "score").from_partition(self, first)
+        return self._known[name][first - len(self) :]
 
     def to_columns(self, max_classes: int | None = None) -> dict[str, Sequence[Any]]:
         """The table by `column`."""
-        names = "level", "count", self._shown[0], "f_critical", *self._shown[1:], "sse"
+        names = "level", "count", *self._shown
         return {name: self.column(name, max_classes).tolist() for name in names}
 
     def to_cells(self, max_classes: int | None = None) -> list[list[str]]:
@@ -130,16 +119,22 @@ class Scores:
         return display.html_table(*self._printed())
 
 
-class _Criterion(NamedTuple):
+class Score(NamedTuple):
+    # Its values from one partition to the coarsest.
     from_partition: Callable[[Scores, int], Array]
-    best: str
+    title: str
+    # "highest" or "lowest", if a level can be chosen by it.
+    best: str = ""
 
 
-CRITERIA = {
-    "f_statistic": _Criterion(Scores._f_statistic, "highest"),
-    "xie_beni": _Criterion(Scores._xie_beni, "lowest"),
-    "silhouette": _Criterion(Scores._silhouette, "highest"),
+SCORES = {
+    "f_statistic": Score(Scores._f_statistic, "F statistic", "highest"),
+    "f_critical": Score(Scores._f_critical, "critical F (95%)"),
+    "xie_beni": Score(Scores._xie_beni, "Xie-Beni", "lowest"),
+    "silhouette": Score(Scores._silhouette, "silhouette", "highest"),
+    "sse": Score(Scores._sse, "SSE"),
 }
+CRITERIA = {name: score for name, score in SCORES.items() if score.best}
 
 
 def check_choice(by: Criterion, max_classes: int | None) -> None:
@@ -162,14 +157,13 @@ def best_partition(
     first = hierarchy.first_with(most)
     if callable(by):
         name, best = getattr(by, "__name__", "score").replace("<lambda>", "score"), "highest"
-        values = np.array(
-            [float(by(samples, partition_at(i))) for i in range(first, len(scores) - 1)]
-        )
+        given = [by(samples, partition_at(i)) for i in range(first, len(scores) - 1)]
+        values = read_numbers(given, lambda _: f"the score that {name} gave").astype(float)
     else:
         name, best = by, CRITERIA[by].best
         # Single objects have no spread, which says nothing of them as classes.
         is_split = scores.count[first:-1] < len(hierarchy.order)
-        values = np.where(is_split, CRITERIA[by].from_partition(scores, first)[:-1], np.nan)
+        values = np.where(is_split, scores.column(by, most)[:-1], np.nan)
     return chosen(
         partition_at, first, values, most, f"{best} {name}", -1 if best == "lowest" else 1
     )
@@ -190,8 +184,11 @@ def chosen(
         partition = partition_at(first + index)
         partition.reason = f"the {what}, {values[index]:.5g}, among {among}"
     elif first + len(values):
+        lack = (
+            f"none has a score among {among}" if len(values) else f"ties leave none among {among}"
+        )
         partition = partition_at(first + len(values) - 1)
-        partition.reason = f"the coarsest split, since there is no {what} among {among}"
+        partition.reason = f"the coarsest split, since {lack}"
     else:
         partition = partition_at(0)
         partition.reason = "the only one, since all objects are alike"

@@ -46,8 +46,7 @@ def similarity(
     """
     table = read_samples(samples)
     measure = measure_for(table, method, c)
-    if isinstance(measure, Measure):
-        measure.require_valid_c()
+    measure.require_valid_c()
     if neighbors is not None or threshold is not None:
         count = None if neighbors is None else whole_number(neighbors, "neighbors")
         least = 0.0 if threshold is None else float(read_level(threshold, "the threshold"))
@@ -61,6 +60,8 @@ def similarity(
 
 class OwnMeasure:
     """A user's function of two rows, which is only asked about distinct samples."""
+
+    c, noise = None, FLOAT64.noise
 
     def __init__(self, samples: Samples, function: Callable[[Array, Array], Any]) -> None:
         self.size, self._labels, self._function = (
@@ -76,6 +77,9 @@ class OwnMeasure:
                     f"a similarity must be symmetric, but it is {there:g} for the samples "
                     f"({self._labels[i]}, {self._labels[j]}) and {back:g} the other way round"
                 )
+
+    def require_valid_c(self) -> None:
+        """It has none."""
 
     def degrees(self, i: int, others: Array) -> Array:
         def place(index: tuple[int, ...]) -> str:
@@ -101,15 +105,8 @@ def measure_for(samples: Samples, method: Method, c: Any) -> Measure | OwnMeasur
     return OwnMeasure(samples, method)
 
 
-def noise_of(measure: Measure | OwnMeasure) -> Any:
-    is_subtracted = isinstance(measure, Measure) and measure.slope is not None
-    return FLOAT64.noise.subtracted() if is_subtracted else FLOAT64.noise
-
-
 def as_relation(store: Store, samples: Samples, measure: Measure | OwnMeasure) -> FuzzyRelation:
-    return FuzzyRelation._of(
-        assemble(store, samples.labels, samples.labels, None, noise_of(measure))
-    )
+    return FuzzyRelation._of(assemble(store, samples.labels, samples.labels, None, measure.noise))
 
 
 def dense_store(measure: Measure | OwnMeasure, size: int) -> Store:

@@ -78,7 +78,9 @@ STANDARDIZATIONS: dict[str, Callable[[Columns], Array]] = {
 
 def standardized(samples: Samples, method: str) -> Samples:
     scale = choose(STANDARDIZATIONS, "none" if method is None else method, "standardisation")
-    return samples._replace(values=scale(Columns(samples)))
+    return samples._replace(
+        values=scale(Columns(samples)), inherited_blur=samples.blur(), scaled_by=method
+    )
 
 
 def standardize(samples: Any, method: str = "range") -> Any:

@@ -30,6 +30,18 @@ class Noise(NamedTuple):
         floor = for_float32 if self.relative >= ROUNDING_32.relative else for_float64
         return Noise(self.relative, max(self.absolute, floor))
 
+    def within(self, rounding: "Noise") -> "Noise":
+        """After conversion to a type whose own noise is `rounding`."""
+        if not rounding.relative:
+            return rounding
+        was_subtracted = self.absolute and self.absolute >= self.subtracted().absolute
+        return rounding.join(self).subtracted() if was_subtracted else rounding.join(self)
+
+    def cut_bound(self, op: Any, level: Any) -> Any:
+        """The least degree in the cut at a level. No noise lifts a 0 into a cut above 0."""
+        least = self.floor(op, level)
+        return op.maximum(least, op.minimum(level, 5e-324)) if op.rounds else least
+
     def replaced(self, tol: Any) -> "Noise":
         """This noise, or in its place the absolute tolerance that a user gave."""
         if tol is None:

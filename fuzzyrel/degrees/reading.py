@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.degrees.algebra import EXACT, FLOAT32, FLOAT64, Array, symbolic_algebra
+from fuzzyrel.degrees.algebra import EXACT, FLOAT32, FLOAT64, Algebra, Array, symbolic_algebra
 
 # Says where an index lies, such as "degree at (b, c)".
 Place = Callable[[tuple[int, ...]], str]
@@ -26,8 +26,8 @@ def read_numbers(data: Any, place: Place) -> Array:
     if type(data) is not np.ndarray:
         data = _to_array(data, place)
     kind = data.dtype.kind
-    if kind == "f" and data.dtype.itemsize <= 4:
-        return FLOAT32.convert(data)
+    if kind == "f" and data.dtype.itemsize <= 4:  # float16 is read as its shortest decimal.
+        return FLOAT32.convert(data if data.dtype.itemsize == 4 else data.astype(str))
     if kind in "fiub":
         return FLOAT64.convert(data)
     return _read_objects(data.astype(object), place)
@@ -38,12 +38,35 @@ def _to_array(data: Any, place: Place) -> Array:
         index = tuple(np.argwhere(np.ma.getmaskarray(data))[0].tolist())
         raise ValueError(f"{place(index)} is masked; fill missing values first")
     try:
-        array = np.asarray(data)
+        is_narrow = hasattr(data, "iloc") and set(map(str, np.atleast_1d(data.dtypes))) == {
+            "Float32"
+        }
+        array = data.to_numpy(np.float32, na_value=np.nan) if is_narrow else np.asarray(data)
     except ValueError:
         _refuse_ragged(data)
         raise
+    if array.dtype == np.float64 and (entries := _beside_float32(data, array.ndim)) is not None:
+        return np.array(entries, object).reshape(array.shape)
     # One word turns all of an array into text; look at the entries as they were given.
     return array if array.dtype.kind in "fiubO" else np.array(data, dtype=object)
+
+
+def _beside_float32(data: Any, dimensions: int) -> list[Any] | None:
+    """The entries of a list or a DataFrame, if NumPy has widened some float32 among them."""
+    if hasattr(data, "iloc") and dimensions == 2:
+        if not any(str(kind).lower() == "float32" for kind in data.dtypes):
+            return None
+        data = list(zip(*(column.to_numpy() for _, column in data.items()), strict=True))
+    if not isinstance(data, list | tuple) or dimensions not in (1, 2):
+        return None
+    rows = data if dimensions == 2 else [data]
+    kinds = (
+        row.dtype == np.float32
+        if isinstance(row, np.ndarray)
+        else np.float32 in set(map(type, row))
+        for row in rows
+    )
+    return [entry for row in rows for entry in row] if any(kinds) else None
 
 
 def _refuse_ragged(rows: Any) -> None:
@@ -57,30 +80,39 @@ def _refuse_ragged(rows: Any) -> None:
             raise ValueError(f"rows must be equally long; row 0 {first}, but row {index} {this}")
 
 
+def _algebra_for(kind: type) -> Algebra | None:
+    """The type of degree that entries of a Python type ask for; None if they are no numbers."""
+    if issubclass(kind, int | np.integer | np.bool_ | np.float32):
+        return FLOAT32
+    if issubclass(kind, Real | Decimal):
+        return EXACT if issubclass(kind, Rational | Decimal) else FLOAT64
+    return symbolic_algebra() if hasattr(kind, "free_symbols") or hasattr(kind, "is_term") else None
+
+
 def _read_objects(values: Array, place: Place) -> Array:
-    algebra = FLOAT64
-    types = set(map(type, values.flat))
-    if types == {Fraction}:
+    asked = {kind: _algebra_for(kind) for kind in set(map(type, values.flat))}
+    if asked.keys() == {Fraction}:
         return values
-    for kind in types:
-        if issubclass(kind, int | float | np.integer | np.floating | np.bool_):
-            continue
-        if issubclass(kind, Rational | Decimal):
-            algebra = algebra if algebra.symbolic else EXACT
-        elif hasattr(kind, "free_symbols") or hasattr(kind, "is_term"):
-            algebra = algebra if issubclass(kind, Real) else symbolic_algebra()
-        else:
-            index, value = next(
-                (i, x)
-                for i, x in np.ndenumerate(values)
-                if not (isinstance(x, Real | Decimal) or hasattr(x, "free_symbols"))
-                and not isinstance(x, np.bool_)
-                and not hasattr(x, "is_term")
-            )
-            what = f"the text {value!r}" if isinstance(value, str) else repr(value)
-            raise TypeError(f"{place(index)} is {what}; it must be a real number")
+    if None in asked.values():
+        index, value = next((i, x) for i, x in np.ndenumerate(values) if not asked[type(x)])
+        what = f"the text {value!r}" if isinstance(value, str) else repr(value)
+        hint = "; fill missing values first" * (what in ("None", "<NA>"))
+        raise TypeError(f"{place(index)} is {what}; it must be a real number{hint}")
+    algebra = max(filter(None, asked.values()), key=lambda each: each.rank, default=FLOAT64)
     if algebra.rounds:
-        return algebra.convert(values)
+        if np.float32 not in asked:
+            algebra = FLOAT64
+        elif algebra is FLOAT64:  # Beside wider floats, a float32 is read as its shortest decimal.
+            values = np.where(
+                [type(x) is np.float32 for x in values.flat],
+                values.ravel().astype(str),
+                values.ravel(),
+            ).reshape(values.shape)
+        try:
+            return algebra.convert(values)
+        except OverflowError:
+            index = max(np.ndindex(values.shape), key=lambda at: abs(values[at]))
+            raise ValueError(f"{place(index)} is too large for a float") from None
     converted = np.empty(values.shape, object)
     for index, value in np.ndenumerate(values):
         if isinstance(value, float | np.floating | Decimal) and not math.isfinite(value):
@@ -127,6 +159,8 @@ def out_of_range(values: Array, place: Place) -> ValueError:
         message += ", and NaN is never one: fill missing values first"
     elif -1e-6 < value < 1 + 1e-6:
         message += ". If that is rounding noise, remove it with np.clip(degrees, 0, 1)"
+    elif values.ndim == 1 and value > 1:
+        message += ". For counts or distances, see FuzzyRelation.from_weights"
     elif square and not values.diagonal().any() and (values >= 0).all():
         message += (
             ". With zeros on its diagonal this looks like a matrix of distances: cluster it with "

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 
-from fuzzyrel.clustering.centres import Centres
+from fuzzyrel.clustering.centres import Centres, fingerprint
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import Samples, Space, read_samples
@@ -21,7 +21,7 @@ MOST_LINES, MOST_NAMED, MOST_CLASSES = 1000, 50, 9
 
 
 def _classified(given: Any, result: Classes) -> tuple[Samples, Array, Array]:
-    """The samples, the class of each, and the centres: the result's own, or else the means."""
+    """The samples, the class of each, and the centres: those found on these samples, or means."""
     samples = read_samples(given, 1)
     if result is None:
         return samples, np.zeros(len(samples.values), int), samples.values[:0]
@@ -31,7 +31,7 @@ def _classified(given: Any, result: Classes) -> tuple[Samples, Array, Array]:
             f"expected a Partition or a clustering's result; got {type(result).__name__}"
         )
     samples, classes = samples.in_order_of(partition._labels), partition.assignments
-    if isinstance(result, Centres):
+    if isinstance(result, Centres) and result._fingerprint == fingerprint(samples):
         return samples, classes, result.centers[: len(partition)]
     means = np.zeros((len(partition), samples.values.shape[1]))
     np.add.at(means, classes, samples.values / np.array(partition.sizes)[classes, None])
@@ -111,6 +111,8 @@ def scatter(
     points, titles = _plane(
         np.vstack([table.values, centres]), len(classes), _names(table), columns
     )
+    if abs(points).max() > 1e300:
+        raise ValueError("values beyond 1e300 cannot be drawn; standardise the samples first")
     ax, size = style.axes(ax, (7.4, 5.2)), len(classes)
     area = float(np.clip(4000 / size, 2, 36))
     ax.scatter(
@@ -142,14 +144,16 @@ def scatter(
 def _plane(values: Array, size: int, names: list[Any], columns: Any) -> tuple[Array, list[str]]:
     if columns is None and len(names) == 1:
         return np.column_stack([values, np.zeros(len(values))]), [style.short(names[0]), ""]
-    if columns is not None or len(names) == 2:
-        columns = names if columns is None else list(columns)
+    if columns is None and (len(names) == 2 or size == 1):
+        return values[:, :2], list(map(style.short, names[:2]))
+    if columns is not None:
+        columns = list(columns)
         if len(columns) != 2 or not all(column in names for column in columns):
             raise ValueError(f"columns names two of {names}; got {columns}")
         return values[:, [names.index(each) for each in columns]], list(map(style.short, columns))
     points = Space.of(values).points
     points = points - points[:size].mean(axis=0)
-    _, lengths, directions = np.linalg.svd(points[: max(size, 2)], full_matrices=False)
+    _, lengths, directions = np.linalg.svd(points[:size], full_matrices=False)
     shares = lengths**2 / (np.sum(lengths**2) or 1)
     return points @ directions[:2].T, [
         f"principal component {i + 1} ({shares[i]:.0%})" for i in (0, 1)

@@ -7,22 +7,16 @@ from matplotlib.ticker import MaxNLocator
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.k_means import Elbow
 from fuzzyrel.clustering.partition import Partition
-from fuzzyrel.clustering.samples import choose
-from fuzzyrel.clustering.scores import Scores
+from fuzzyrel.clustering.samples import choose, require_instance
+from fuzzyrel.clustering.scores import SCORES, Scores
 from fuzzyrel.plot import style
 
-TITLES = {
-    "f_statistic": "F statistic (high is good)",
-    "xie_beni": "Xie-Beni (low is good)",
-    "silhouette": "silhouette (high is good)",
-    "sse": "SSE",
-}
 MOST_COUNTED = 8
 
 
 def scores(
     scores: Scores | DynamicClustering,
-    by: str = "f_statistic",
+    by: str | None = None,
     best: Partition | None = None,
     max_classes: int | None = None,
     *,
@@ -30,12 +24,17 @@ def scores(
 ) -> Axes:
     """Draw a score against the level, with `best` ringed, for the levels that `tree.best` tries.
 
-    The coarsest points are marked with their number of classes. An infinite score is a triangle.
+    The score is F, or the one that a clustering chose by. The coarsest points are marked with their
+    number of classes. An infinite score is a triangle.
     """
     if isinstance(scores, DynamicClustering):
         best, max_classes = best or scores.best, max_classes or scores.max_classes
-        scores = scores.scores
-    ax, title = style.axes(ax), choose(TITLES, by, "score")
+        by, scores = by or (scores.by if isinstance(scores.by, str) else None), scores.scores
+    require_instance(scores, Scores, "the scores")
+    if best is not None:
+        require_instance(best, Partition, "best")
+    ax, score = style.axes(ax), choose(SCORES, by := by or "f_statistic", "score")
+    title = score.title + f" ({score.best} is best)" * bool(score.best)
     most = max(scores._hierarchy.most_classes(max_classes), len(best or ()))
     levels, counts, values = (
         scores.column(name, most).astype(float) for name in ("level", "count", by)
@@ -75,7 +74,10 @@ def scores(
 
 def elbow(result: Elbow, *, ax: Axes | None = None) -> Axes:
     """Draw the SSE against k from the result of `fuzzyrel.elbow`, with the knee ringed."""
+    require_instance(result, Elbow, "the result")
     ax = style.axes(ax)
+    if not (result.sse < 1e300).all():
+        raise ValueError("an SSE beyond 1e300 cannot be drawn; standardise the samples first")
     ax.plot(result.ks, result.sse, "o-", color=style.colours(0))
     _ring(ax, result.k, result.results[result.k].sse, f"knee at k = {result.k}")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))

@@ -9,11 +9,12 @@ from matplotlib.colors import to_rgba
 
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.partition import Partition
-from fuzzyrel.clustering.samples import choose
+from fuzzyrel.clustering.samples import choose, require_instance
 from fuzzyrel.clustering.tree import PartitionTree
 from fuzzyrel.degrees import Array, format_degree
 from fuzzyrel.plot import style
 from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.display import counted
 from fuzzyrel.storage import Store
 
 # Below so many merges from the root, a branch is drawn as a block.
@@ -36,8 +37,7 @@ def dendrogram(
     """
     if isinstance(tree, DynamicClustering):
         return dendrogram(tree.tree, tree.best if cut is None else cut, axis=axis, ax=ax)
-    if not isinstance(tree, PartitionTree):
-        raise TypeError(f"a dendrogram is drawn from a PartitionTree; got {type(tree).__name__}")
+    require_instance(tree, PartitionTree, "the tree")
     hierarchy, size = tree._hierarchy, len(tree.labels)
     by_level = choose({"level": True, "distance": False}, axis, "axis")
     steps = (hierarchy.levels if by_level else hierarchy.partition_heights).astype(float)
@@ -47,7 +47,8 @@ def dendrogram(
     tints = np.tile(to_rgba(style.GREY if cut is not None else style.INK), (len(ys), 1))
     if cut is not None:
         where: dict[str, Any] = {axis: cut}
-        partition = cut if isinstance(cut, Partition) else tree.cut(**where)
+        partition = _own(tree, cut) if isinstance(cut, Partition) else tree.cut(**where)
+        cut = partition if isinstance(cut, Partition) else cut
         classes = partition.assignments[hierarchy.order]
         borders = np.append(0, np.cumsum(np.diff(classes) != 0))
         inside = borders[found.starts] == borders[found.stops - 1]
@@ -68,6 +69,13 @@ def dendrogram(
     return ax
 
 
+def _own(tree: PartitionTree, partition: Partition) -> Partition:
+    own = tree._partition(tree._hierarchy.first_with(max(len(partition), 1)))
+    if own != partition:
+        raise ValueError(f"the cut must be one of the tree's partitions, and {partition!r} is not")
+    return own
+
+
 def _draw_cut(
     ax: Axes, steps: Array, tree: PartitionTree, partition: Partition, cut: Any, by_level: bool
 ) -> None:
@@ -79,7 +87,7 @@ def _draw_cut(
     else:
         place, value = float(cut), format_degree(cut)
     ax.axhline(place, color=style.INK, linestyle="--", linewidth=1)
-    classes = "1 class" if len(partition) == 1 else f"{len(partition):,} classes"
+    classes = counted(len(partition), "class")
     ax.set_title(f"{classes} at {'λ =' if by_level else 'distance'} {value}")
 
 
@@ -109,12 +117,15 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
 
     Classes then show as blocks on the diagonal. A relation between two sets keeps its order.
     """
-    R = FuzzyRelation(relation.relation if isinstance(relation, DynamicClustering) else relation)
+    if isinstance(relation, DynamicClustering):
+        relation, tree = relation.relation, tree or relation.tree
+    R = FuzzyRelation(relation)
     operand = R._operand
     operand.require_numbers("a heat map")
     rows, columns = np.arange(R.shape[0]), np.arange(R.shape[1])
     if operand.rows is operand.columns:
         tree = PartitionTree(R.symmetric_closure().with_tnorm(None)) if tree is None else tree
+        require_instance(tree, PartitionTree, "the tree")
         _, moved = tree._labels.match(operand.rows, "the tree's objects", "the relation's")
         rows = columns = tree.leaf_order if moved is None else moved[tree.leaf_order]
     ax, pixels = style.axes(ax, (6.6, 5.6)), _pixels(R._in_floats(), rows, columns)

@@ -24,6 +24,11 @@ def printable(label: Any) -> str:
     )
 
 
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{plural * (count != 1)}"
+
+
 def width(text: str) -> int:
     """The columns that text takes on a terminal."""
     if text.isascii():

@@ -11,11 +11,12 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import FLOAT64, Array, algebra_of, read_level
 from fuzzyrel.relation import display
-from fuzzyrel.relation.fuzzy_set import ONE_ROW, FuzzySet, is_set
+from fuzzyrel.relation.fuzzy_set import FuzzySet, is_set
 from fuzzyrel.relation.labels import Label, Labels
-from fuzzyrel.relation.lattice import Lattice, Truth
+from fuzzyrel.relation.lattice import Cuts, Lattice, Truth
 from fuzzyrel.relation.operands import (
     EVERY,
+    ONE_ROW,
     Operand,
     TNormLike,
     assemble,
@@ -120,7 +121,12 @@ class FuzzyRelation(Lattice):
         True
         """
         result = None
-        for alpha, given in cuts.items() if isinstance(cuts, Mapping) else cuts:
+        if isinstance(cuts, Cuts):
+            result = cls._of(cls._read(cuts.source.cut(1, strict=True)))
+        for pair in cuts.items() if isinstance(cuts, Mapping) else cuts:
+            if not (isinstance(pair, tuple | list) and len(pair) == 2):
+                raise TypeError(f"from_cuts takes pairs of a level and its cut; got {pair!r:.60}")
+            alpha, given = pair
             level, cut = read_level(alpha), cls._read(given)
             if not (verdict := Examination(cut, None).verdict("crisp")):
                 raise ValueError(f"the cut at {alpha} is {verdict}")
@@ -139,6 +145,8 @@ class FuzzyRelation(Lattice):
     @classmethod
     def from_networkx(cls, graph: Any, weight: str | None = "weight") -> Self:
         """A graph's edges, with the attribute `weight` as their degree, or 1 if none has it."""
+        if not hasattr(graph, "is_directed"):
+            raise TypeError(f"expected a NetworkX graph; got {type(graph).__name__}")
         edges = list(
             graph.edges(data=weight, default=None) if weight else graph.edges(data="", default=1)
         )
@@ -354,9 +362,7 @@ class FuzzyRelation(Lattice):
         """A labelled DataFrame."""
         import pandas
 
-        rows, columns = (
-            pandas.Index(axis.items, tupleize_cols=False) for axis in self._operand[1:3]
-        )
+        rows, columns = (axis.to_pandas() for axis in self._operand[1:3])
         return pandas.DataFrame(np.array(self), rows, columns, copy=False)
 
     def to_networkx(self, weight: str = "weight") -> Any:

@@ -10,14 +10,11 @@ from fuzzyrel.degrees import Array, read_degrees, read_numbers
 from fuzzyrel.relation import display
 from fuzzyrel.relation.labels import Label, Labels, pandas_labels, read_axis
 from fuzzyrel.relation.lattice import Lattice
-from fuzzyrel.relation.operands import Operand, assemble, is_pandas, place_among
+from fuzzyrel.relation.operands import ONE_ROW, Operand, assemble, is_pandas, place_among
 from fuzzyrel.storage import DenseStore
 
 if TYPE_CHECKING:
     from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
-
-# Not the shared numbering of one object, which a set of one element would mistake for its own.
-ONE_ROW = Labels(range(1))
 
 
 class FuzzySet(Lattice):
@@ -39,14 +36,12 @@ class FuzzySet(Lattice):
     __iter__ = None
 
     def __init__(self, degrees: Any, labels: Any = None) -> None:
-        own = None
+        own: Any = None
+        carried = None
         if isinstance(degrees, FuzzySet):
-            operand = degrees._operand
-            if labels is not None:
-                operand = operand._replace(columns=read_axis(labels, len(degrees), "labels"))
-            self._operand = operand
-            return
-        if is_pandas(degrees, "Series"):
+            carried, columns = degrees._operand, degrees._operand.columns
+            own, degrees = columns if columns.given else None, carried.store.dense()[0]
+        elif is_pandas(degrees, "Series"):
             own, degrees = pandas_labels(degrees.index), degrees.to_numpy()
         elif isinstance(degrees, Mapping):
             own, degrees = list(degrees), list(degrees.values())
@@ -58,7 +53,8 @@ class FuzzySet(Lattice):
         if own is not None and (order := columns.order_of(Labels.read(own))) is not None:
             values = values[order]
         store = DenseStore(read_degrees(values, place_among(columns))[None])
-        self._operand = Operand(store, ONE_ROW, columns, None, store.algebra.noise)
+        tnorm, noise = carried[3:] if carried else (None, store.algebra.noise)
+        self._operand = Operand(store, ONE_ROW, columns, tnorm, noise)
 
     @classmethod
     def _read(cls, other: Any) -> Operand:
@@ -97,10 +93,17 @@ class FuzzySet(Lattice):
         store = self._operand.store
         return zip(self.labels, store.algebra.scalars(store.dense()[0]), strict=True)
 
+    def __matmul__(self, relation: Any) -> "FuzzySet":
+        """The image under a relation."""
+        return _relation(relation)._image(self, None)
+
+    def __rmatmul__(self, relation: Any) -> "FuzzySet":
+        return _relation(relation).compose(self)
+
     def to_pandas(self) -> Any:
         import pandas
 
-        return pandas.Series(np.array(self), index=pandas.Index(self.labels, tupleize_cols=False))
+        return pandas.Series(np.array(self), index=self._operand.columns.to_pandas())
 
     def extend(self, columns: Any) -> "FuzzyRelation":
         """The cylindrical extension: x relates to each of `columns`, or of so many, by A[x]."""
@@ -125,8 +128,14 @@ class FuzzySet(Lattice):
         return display.html_table(self._cells(), self._summary())
 
 
+def _relation(given: Any) -> "FuzzyRelation":
+    from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
+
+    return FuzzyRelation._of(FuzzyRelation._read(given))
+
+
 def is_set(other: Any) -> bool:
     """Whether an operand is a fuzzy set or a bare list of degrees, and so no relation."""
     if isinstance(other, list | tuple):
         return bool(other) and np.ndim(other[0]) == 0
-    return len(getattr(other, "shape", ())) == 1
+    return type(other) is dict or len(getattr(other, "shape", ())) == 1

@@ -10,6 +10,7 @@ import numpy as np
 from fuzzyrel.degrees import Array
 
 Label = Hashable
+_CAN_BE_MISSING = ("float", "NAType", "NaTType")
 
 
 class Labels:
@@ -46,9 +47,10 @@ class Labels:
             raise ValueError(
                 f"{what} must be distinct; the duplicate {repeated!r} is at {first} and at {second}"
             )
-        for place, item in enumerate(items):
-            if type(item) is float and item != item:
-                raise ValueError(f"{what} must not be missing; the one at {place} is NaN")
+        suspect = any(kind.__name__ in _CAN_BE_MISSING for kind in set(map(type, items)))
+        for place, item in enumerate(items if suspect else ()):
+            if type(item).__name__ in _CAN_BE_MISSING and (item != item) is not False:
+                raise ValueError(f"{what} must not be missing; the one at {place} is {item}")
         return cls(items, positions)
 
     @classmethod
@@ -88,12 +90,21 @@ class Labels:
                 f"expected one label, got {label!r}; for several, use restrict"
             ) from None
 
-    def select(self, wanted: Iterable[Label], what: str) -> tuple["Labels", Array]:
+    def select(self, wanted: Any, what: str) -> tuple["Labels", Array]:
         """Some of the labels, and their positions."""
-        if isinstance(wanted, str) and wanted in self.positions:
+        if isinstance(wanted, str | int) or (
+            isinstance(wanted, tuple) and wanted in self.positions
+        ):
             wanted = [wanted]
         labels = Labels.read(wanted, what)
-        return labels, np.array([self.position(each, what) for each in labels.items], np.intp)
+        positions = np.array([self.position(each, "labels") for each in labels.items], np.intp)
+        return self if self.same(labels) else labels, positions
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        is_mixed = self.given and len(set(map(type, self.items))) > 1
+        return pandas.Index(self.items, dtype=object if is_mixed else None, tupleize_cols=False)
 
     def at(self, positions: Array) -> list[Any]:
         """The labels at some positions."""
@@ -145,14 +156,23 @@ class UnknownLabelError(KeyError, ValueError):
 def plain_labels(given: Iterable[Any]) -> tuple[Label, ...]:
     """Labels with NumPy's scalars made Python's own, which print plainly."""
     items = tuple(
-        given.tolist() if isinstance(given, np.ndarray) and given.dtype.kind != "M" else given
+        given.tolist() if isinstance(given, np.ndarray) and given.dtype.kind not in "mM" else given
     )
     if any(issubclass(kind, _NUMPY_SCALARS) for kind in set(map(type, items))):
         return tuple(item.item() if isinstance(item, _NUMPY_SCALARS) else item for item in items)
     return items
 
 
-_NUMPY_SCALARS = (np.number, np.str_, np.bool_)
+_NUMPY_SCALARS = (
+    np.int_,
+    np.intc,
+    np.short,
+    np.byte,
+    np.unsignedinteger,
+    np.inexact,
+    np.str_,
+    np.bool_,
+)
 
 
 def read_axis(given: Any, count: int, what: str) -> Labels:

@@ -19,10 +19,9 @@ from fuzzyrel.degrees import (
     Array,
     Noise,
     algebra_of,
-    read_degrees,
     read_level,
-    read_numbers,
 )
+from fuzzyrel.relation.mapping import Mapper
 from fuzzyrel.relation.operands import Operand, TNormLike, assemble, shared_tnorm, side_by_side
 from fuzzyrel.storage import DenseStore, Store
 from fuzzyrel.tnorms import TNorm
@@ -51,9 +50,9 @@ class Lattice(ABC):
     """Immutable, labelled degrees."""
 
     __slots__ = ("_operand",)
-    # NumPy then leaves `array @ R` and `array <= R` to this class.
+    # NumPy, pandas and SymPy then leave `array @ R` and `array <= R` to this class.
     __array_ufunc__ = None
-    __pandas_priority__ = 5000
+    __pandas_priority__ = _op_priority = 5000
     __hash__ = None  # type: ignore[assignment]
     _operand: Operand
 
@@ -102,16 +101,14 @@ class Lattice(ABC):
         operand = self._operand
         if algebra is EXACT:
             operand.require_numbers("astype(Fraction)")
-        noise = algebra.noise.join(operand.noise) if algebra.rounds else NO_NOISE
-        if operand.noise.absolute > 1e-30:
-            noise = noise.subtracted()
+        noise = operand.noise.within(algebra.noise)
         return self._of(operand.holding(operand.store.converted(algebra), noise))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if sys._getframe(1).f_code.co_qualname in _ORDINARY_PRODUCTS:
             raise TypeError(
                 "pandas and SciPy would take the ordinary matrix product here; "
-                "to compose, write FuzzyRelation(table) @ R"
+                "to compose, write FuzzyRelation(table) @ R, or FuzzySet(series) @ R"
             )
         store = self._operand.store
         degrees = store.dense()
@@ -162,7 +159,8 @@ class Lattice(ABC):
     def map(self, function: Callable[..., Any], *others: Any) -> Self:
         """Apply a function to the aligned arrays of degrees: a hedge, or a mix of several.
 
-        The function must treat each place alike, since sparse and Dask degrees reach it in pieces.
+        A function that treats each place alike gets large relations in pieces, so that they stay
+        sparse or lazy. Any other gets the filled matrix.
 
         >>> from fuzzyrel import FuzzyRelation
         >>> R = FuzzyRelation([[1, 0.5], [0, 1]])
@@ -171,34 +169,9 @@ class Lattice(ABC):
         """
         operands = [self._operand, *map(self._read, others)]
         joint, stores = side_by_side(operands)
-        algebra, shape, given_noise = joint.store.algebra, joint.store.shape, joint.noise
-        # Dask sends `checked` with each task, so it holds the labels without the degrees.
-        labelled = self._of(joint.holding(DenseStore(np.empty((0, 0)))))
-
-        def checked(*arrays: Array) -> Array:
-            whole = arrays[0].shape == shape
-            given = [labelled._shaped(each) if whole else each for each in arrays]
-
-            def place(index: tuple[int, ...]) -> str:
-                if whole:
-                    return "map's " + labelled._place((0, *index)[-2:])
-                return f"map's degree for {', '.join(str(each[index]) for each in given)}"
-
-            values = read_numbers(function(*map(algebra.lend, given)), place)
-            if values.shape not in ((), given[0].shape):
-                raise ValueError(
-                    f"map's function must keep the shape {given[0].shape}; it gave {values.shape}"
-                )
-            values = np.broadcast_to(values, given[0].shape)
-            if values.dtype != object:
-                if np.all((values == 0) | (values == 1)) and not algebra.rounds:
-                    values = EXACT.convert(values)
-                elif values.size and (values.max() > 1 or values.min() < 0):
-                    slack = given_noise.join(FLOAT64.noise).subtracted().ceiling(FLOAT64, 1.0) - 1
-                    values = np.where(abs(values - 0.5) <= 0.5 + slack, values.clip(0, 1), values)
-            return read_degrees(values, place).reshape(arrays[0].shape)
-
-        store = storage.pointwise(checked, *stores, whole=True)
+        bare = self._of(joint.holding(DenseStore(np.empty((0, 0)))))
+        facts = joint.store.algebra, joint.noise, joint.store.shape
+        store = Mapper(function, *facts, bare._shaped, bare._place).over(stores)
         noise = store.algebra.noise.join(joint.noise) if store.algebra.rounds else NO_NOISE
         return self._of(assemble(store, joint.rows, joint.columns, shared_tnorm(operands), noise))
 
@@ -211,7 +184,7 @@ class Lattice(ABC):
         def rounded(degrees: Array) -> Array:
             if not algebra.rounds:
                 return np.frompyfunc(round, 2, 1)(degrees, decimals)
-            return algebra.convert(np.round(FLOAT64.convert(degrees), min(decimals, 308)))
+            return algebra.convert(np.round(FLOAT64.convert(degrees), min(max(decimals, -1), 308)))
 
         store = storage.pointwise(rounded, operand.store, monotone=True)
         return self._of(operand.holding(store, algebra.noise if decimals <= 6 else None))
@@ -223,7 +196,7 @@ class Lattice(ABC):
             return self
         from fuzzyrel.degrees.symbolic import substitute
 
-        degrees = substitute(operand.store.dense(), values, self._place)
+        degrees = substitute(operand.store.dense(), dict(values), self._place)
         return self._of(operand.holding(DenseStore(degrees)))
 
     def cut(self, alpha: Any, *, strict: bool = False, tol: float | None = None) -> Self:
@@ -243,9 +216,8 @@ class Lattice(ABC):
         scale = FLOAT64 if algebra.rounds else algebra
         noise = (operand.noise.join(given.noise) if algebra.rounds else NO_NOISE).replaced(tol)
         level = scale.convert(level.reshape(1))
-        bound = noise.ceiling(scale, level) if strict else noise.floor(scale, level)
-        if algebra.rounds and tol is None and level[0] > 0:  # No noise lifts an absent pair.
-            bound = np.maximum(bound, 5e-324)
+        lower = noise.cut_bound if tol is None else noise.floor
+        bound = noise.ceiling(scale, level) if strict else lower(scale, level)
 
         def reaches(degrees: Array) -> Array:
             inside = (algebra.less if strict else algebra.at_most)(bound, degrees)
@@ -259,7 +231,7 @@ class Lattice(ABC):
 
     def cuts(self) -> Iterator[tuple[Any, Self]]:
         """Each of `levels` with its cut, from the smallest cut to the largest."""
-        return ((level, self.cut(level)) for level in self.levels)
+        return Cuts(self)
 
     def _compared(self, other: Any, tol: float | None = None) -> tuple[Store, Store, Noise]:
         if isinstance(other, Number | np.generic):
@@ -267,8 +239,12 @@ class Lattice(ABC):
                 f"degrees compare with degrees, not with the number {other!r}; "
                 "use cut(alpha) for the places that reach a level, or map"
             )
-        joint, (mine, theirs) = side_by_side((self._operand, self._read(other)))
-        return mine, theirs, joint.noise.replaced(tol)
+        operands = self._operand, self._read(other)
+        joint, (mine, theirs) = side_by_side(operands)
+        # Beside fractions, given floats are read as written, but computed ones keep their noise.
+        computed = [each.noise for each in operands if each.noise.absolute]
+        noise = computed[0] if computed and mine.algebra is EXACT else joint.noise
+        return mine, theirs, noise.replaced(tol)
 
     def __le__(self, other: Any) -> Truth:
         """Inclusion: no degree is above the other's."""
@@ -310,6 +286,20 @@ class Lattice(ABC):
     __sub__ = __rsub__ = _refused("-", "R.map(lambda r, s: np.maximum(r - s, 0), S)")
     __mul__ = __rmul__ = _refused("*", "R.map(lambda r: 0.5 * r) (composition is R @ S)")
     __truediv__ = __rtruediv__ = _refused("/", "R.map(lambda r: r / 2)")
+
+
+class Cuts:
+    """The iterator of `cuts`. Where it is empty, `from_cuts` still learns the objects from it."""
+
+    def __init__(self, source: Lattice) -> None:
+        self.source, self._levels = source, iter(source.levels)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> tuple[Any, Any]:
+        level = next(self._levels)
+        return level, self.source.cut(level)
 
 
 def included(a: Store, b: Store, noise: Noise) -> Truth:

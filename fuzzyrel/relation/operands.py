@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzyrel import storage, tnorms
-from fuzzyrel.degrees import NO_NOISE, Algebra, Array, Noise, Place
+from fuzzyrel.degrees import NO_NOISE, Algebra, Array, Noise, Place, read_numbers
 from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
 from fuzzyrel.storage import Store
 from fuzzyrel.tnorms import Connective, TNorm
 
 EVERY = slice(None)
+# A set's row: not the shared numbering, which a set of one element would mistake for its own.
+ONE_ROW = Labels(range(1))
 TNormLike = str | TNorm | None
 
 
@@ -91,7 +93,8 @@ def read_matrix(
     if type(data) is not np.ndarray:
         if is_pandas(data, "DataFrame"):
             own = pandas_labels(data.index), pandas_labels(data.columns)
-            return relabelled(read_matrix(data.to_numpy(), *own, tnorm), rows, columns)
+            values = read_numbers(data, place_among(*own))
+            return relabelled(read_matrix(values, *own, tnorm), rows, columns)
         if hasattr(data, "is_Matrix") and hasattr(data, "tolist"):
             data = np.array(data.tolist(), object).reshape(data.shape)
         elif isinstance(data, str | bytes | dict) and not hasattr(data, "tocsr"):
@@ -165,8 +168,9 @@ def shared_tnorm(operands: Sequence[Operand], given: TNormLike = None) -> TNorm 
         if first is None:
             first = operand.tnorm
         elif operand.tnorm is not None and operand.tnorm != first and given is None:
+            other = "another of that name" if first.name == operand.tnorm.name else operand.tnorm
             raise ValueError(
-                f"the operands carry different t-norms, {first} and {operand.tnorm}; "
+                f"the operands carry different t-norms, {first} and {other}; "
                 "choose one with with_tnorm"
             )
     return first
@@ -192,10 +196,8 @@ def side_by_side(operands: Sequence[Operand]) -> tuple[Operand, list[Store]]:
     for other in others:
         labelled = (rows.given and other.rows.given) or (columns.given and other.columns.given)
         if other.store.shape != first.store.shape and not labelled:
-            raise ValueError(
-                "the operands must have the same shape; "
-                f"got {first.store.shape} and {other.store.shape}"
-            )
+            shapes = (each.store.shape[each.rows is ONE_ROW :] for each in (first, other))
+            raise ValueError("the operands must have the same shape; got {} and {}".format(*shapes))
         rows, row_order = rows.match(other.rows, "the first operand's rows", "the second's")
         columns, order = columns.match(other.columns, "the first operand's columns", "the second's")
         aligned.append(other.holding(_reordered(other.store, row_order, order)))

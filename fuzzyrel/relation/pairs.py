@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.degrees import Array, Place, format_degree, read_degrees, read_numbers
+from fuzzyrel.degrees import Array, Place, algebra_of, format_degree, read_degrees, read_numbers
 from fuzzyrel.relation.labels import Labels, plain_labels
 from fuzzyrel.relation.operands import Operand, assemble, is_pandas
 from fuzzyrel.storage import Entries
@@ -34,12 +34,19 @@ def read_pairs(triples: Any, labels: Any) -> Pairs:
     try:
         known = Labels.read(dict.fromkeys(ends) if labels is None else labels)
         positions = np.fromiter(map(known.positions.__getitem__, ends), np.intp, len(ends))
+    except TypeError as error:
+        raise TypeError(
+            f"the ends of pairs are labels, like text or numbers; got {error}"
+        ) from None
     except KeyError as error:
         index = ends.index(error.args[0]) // 2
         raise ValueError(
             f"the pair ({xs[index]}, {ys[index]}) has {error}, which is not among the labels"
         ) from None
-    return Pairs(known, positions[::2], positions[1::2], values)
+    pairs = Pairs(known, positions[::2], positions[1::2], values)
+    if len(values) and np.ndim(values[0]):
+        raise ValueError(f"each pair has one value; that of {pairs.name(0)} is {values[0]!r}")
+    return pairs
 
 
 def _columns(triples: Any) -> tuple[Any, Any, Any]:
@@ -63,7 +70,7 @@ def _columns(triples: Any) -> tuple[Any, Any, Any]:
     rows = list(triples)
     if not (set(map(type, rows)) <= {tuple, list} and set(map(len, rows)) <= {3}):
         for index, row in enumerate(rows):
-            if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != 3:
+            if isinstance(row, str | Mapping | set) or not hasattr(row, "__len__") or len(row) != 3:
                 raise ValueError(f"each pair is a triple (x, y, value); pair {index} is {row!r}")
     return [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
 
@@ -145,6 +152,8 @@ def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
         raise ValueError(f"unknown scale {scale!r}; choose from {', '.join(SCALES)}")
     place = pairs.place("weight")
     weights = read_numbers(pairs.values, place)
+    if algebra_of(weights).symbolic:
+        raise TypeError("weights must be numbers; for degrees with symbols, use from_pairs")
     weights = weights if weights.dtype == object else weights.astype(float)
     valid = (weights >= 0) & (weights < np.inf)
     if not valid.all():

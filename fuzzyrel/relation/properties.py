@@ -162,7 +162,7 @@ def canonical_name(name: str) -> str:
         import difflib
 
         close = difflib.get_close_matches(key, PROPERTIES, 1)
-        guess = f" (did you mean {close[0]!r}?)" if close else ""
+        guess = f" (did you mean {close[0]!r}?)" if close and key != "cyclic" else ""
         raise ValueError(f"unknown property {name!r}{guess}; choose from {', '.join(PROPERTIES)}")
     return key
 

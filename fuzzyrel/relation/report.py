@@ -53,7 +53,7 @@ class Properties(Mapping[str, Any]):
                 continue
             try:
                 yield name, self[name]
-            except MemoryError as error:
+            except (MemoryError, TypeError) as error:  # Too large, or not to be had exactly.
                 yield name, str(error).partition(";")[0]
 
     def _table(self) -> list[list[str]]:

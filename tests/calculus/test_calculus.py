@@ -160,3 +160,17 @@ def test_backbones_either_side_of_the_switch_to_searches(size):
     expected = a * np.isclose(a, definitions.closure(a, "product")) * (1 - np.eye(size))
     found = fuzzyrel.backbone(a, "product")
     assert found == expected and found.storage == "dense"
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "size"),
+    [("dombi(2)", "f4", 12), ("aczel_alsina(2)", "f4", 12), ("dombi(5)", "f8", 2)],
+)
+def test_rounding_in_b_leaves_a_solvable_system_solvable(name, dtype, size):
+    for seed in range(150):
+        a, x = (
+            definitions.matrix("two_digit", (size, size), seed + i).astype(dtype) for i in (0, 999)
+        )
+        b = FuzzyRelation(a, tnorm=name) @ x[0]
+        solution = solve(a, b)
+        assert solution.solvable and a @ solution.greatest == b == a @ next(solution.minimal())

@@ -5,6 +5,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from fuzzyrel import Partition, read_table
+from fuzzyrel.clustering import separation
 from fuzzyrel.clustering.agglomeration import LINKAGES
 from fuzzyrel.clustering.measures import SIMILARITIES
 from fuzzyrel.clustering.scores import CRITERIA
@@ -53,11 +54,15 @@ def test_the_report_accounts_for_the_whole_file(run, save):
 
 def test_a_large_table_fits_a_screen_and_is_not_scored_at_every_level(run, save, monkeypatch):
     save("t.csv", as_csv(np.random.default_rng(2).random((1100, 2))))
-    for score in "xie_beni", "silhouette":
-        monkeypatch.setattr(f"fuzzyrel.clustering.scores.Scores.{score}", property(pytest.fail))
+    gaps, firsts = separation.least_squared_gaps, []
+    monkeypatch.setattr(separation, "silhouettes", pytest.fail)
+    monkeypatch.setattr(
+        separation, "least_squared_gaps", lambda *a: firsts.append(a[2]) or gaps(*a)
+    )
     lines = run.text("cluster t.csv").splitlines()
     assert len(lines) < 45 and max(map(len, lines)) <= 100
     assert run.json("cluster t.csv")["levels"][0]["count"] == 66
+    assert min(firsts) == 1100 - 66
 
 
 def test_all_levels(run, save):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
@@ -124,3 +125,18 @@ def test_the_default_elbow_stops_at_the_distinct_samples():
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_a_large_fuzzifier_does_not_stay_at_its_start():
+    result = fuzzy_cmeans(IRIS, 3, m=17)
+    moved = fuzzy_cmeans(IRIS, 3, m=17, init=result.centers + 0.05)
+    assert result.iterations > 1 and result.cost <= moved.cost * 1.01
+
+
+def test_starting_centres_are_read_by_column_name():
+    frame = pd.DataFrame(IRIS, columns=list("abcd"))
+    start = frame.iloc[[0, 50, 100]]
+    found = (
+        kmeans(frame, 3, init=init, max_iter=1).centers for init in (start, start[list("dcba")])
+    )
+    np.testing.assert_array_equal(*found)

@@ -89,3 +89,8 @@ def test_published_pipelines(case):
     for entry in expected.get("f_statistic", []):
         (value,) = result.scores.f_statistic[result.scores.count == entry["classes"]]
         assert value == pytest.approx(entry["value"], abs=case["tolerance"])
+
+
+def test_ward_lowers_only_the_c_of_its_levels():
+    result = dynamic_clustering(datasets.load_iris().data, linkage="ward")
+    assert result.c == 0.5 and result.tree.c == 1 / result.tree.to_linkage()[-1, 2]

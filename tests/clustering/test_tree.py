@@ -8,7 +8,7 @@ from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
-from fuzzyrel import FuzzyRelation, Partition, PartitionTree, similarity
+from fuzzyrel import FuzzyRelation, Partition, PartitionTree, dynamic_clustering, similarity
 from fuzzyrel.kernels import sample_trees
 from tests import definitions, shared
 
@@ -203,3 +203,25 @@ def test_the_steadiest_partition():
     tree = PartitionTree.from_samples([[0], [1], [10], [11], [21], [22]])
     assert tree.steadiest().sizes == (2, 2, 2) and tree.steadiest(max_classes=2).sizes == (4, 2)
     assert "coarsest" in PartitionTree(np.eye(6)).steadiest().reason
+
+
+def test_reciprocal_relates_the_nearest_samples_fully():
+    tree = PartitionTree.from_samples([[0], [1], [4], [4]], "reciprocal")
+    assert tree.levels == (1, 1 / 3) and tree.cut(1).classes == [[0, 1], [2, 3]]
+
+
+@pytest.mark.parametrize("spaced", [2020 + np.arange(1, 7) / 10, np.float32(np.arange(1, 7) / 10)])
+def test_the_rounding_of_samples_splits_no_ties(spaced):
+    points = spaced[:, None]
+    trees = [PartitionTree.from_samples(points), PartitionTree(similarity(points))]
+    trees.append(dynamic_clustering(points, "zscore", "gaussian").tree)
+    assert [tree.counts for tree in trees] == [(6, 1)] * 3 and len(trees[0].cut(distance=0.1)) == 1
+
+
+def test_any_hashable_marks_a_class():
+    assert Partition([1, "1", None, (0, 1), 1]).classes == [[0, 4], [1], [2], [3]]
+
+
+def test_distances_between_two_sets_are_refused():
+    with pytest.raises(ValueError, match=r"different labels.*'b'.*'x'"):
+        PartitionTree.from_distances(pd.DataFrame(1 - np.eye(2), list("ab"), list("ax")))

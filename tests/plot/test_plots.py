@@ -108,3 +108,15 @@ def test_odd_relations(degrees):
 
 def test_a_tree_of_one_level():
     assert drawn(plot.dendrogram, dynamic_clustering([[1], [1]])).get_title() == "1 class at λ = 1"
+
+
+def test_pictures_follow_the_clustering_that_they_are_given():
+    result = dynamic_clustering(VALUES, linkage="complete", by="silhouette")
+    assert drawn(plot.scores, result).get_ylabel().startswith("silhouette")
+    assert texts(drawn(plot.heatmap, result))[-6:] == list(map(str, result.tree.leaf_order))
+    on_other_scale = kmeans(VALUES * 100, 3)
+    lines = drawn(plot.parallel_coordinates, VALUES, on_other_scale).lines
+    np.testing.assert_allclose([line.get_ydata() for line in lines], on_other_scale.centers / 900)
+    with pytest.raises(ValueError, match="one of the tree's partitions"):
+        drawn(plot.dendrogram, result.tree, fuzzyrel.Partition([0, 0, 0, 1, 1, 1]))
+    assert texts(drawn(plot.scatter, VALUES[:1]))[0] == "0"

@@ -228,3 +228,80 @@ def test_display():
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("given", "dtype"),
+    [
+        ([[np.float32(0.7), 0], [0, 1]], np.float32),
+        ([[np.float32(0.7), 0.2], [0, 1]], np.float64),
+        ([np.float32([0.7, 0.2]), [0.1, 1]], np.float64),
+        (np.float16([[0.7, 0], [0, 1]]), np.float32),
+        (pd.DataFrame([[0.7, 0], [0, 1]], dtype="Float32"), np.float32),
+        (pd.DataFrame({0: np.float32([0.7, 0]), 1: [0.2, 1]}), np.float64),
+    ],
+)
+def test_a_narrow_float_stays_in_its_own_cut_beside_other_numbers(given, dtype):
+    relation = FuzzyRelation(given)
+    assert relation.dtype == dtype and relation.cut(0.7) == np.eye(2)
+
+
+def test_computed_floats_keep_their_noise_beside_fractions():
+    assert ~FuzzyRelation([[0.7]]) == FuzzyRelation([[Fraction(3, 10)]])
+    assert FuzzyRelation([[1 / 3]]) != FuzzyRelation([[Fraction(1, 3)]])
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda r: np.maximum(r, r.T),
+        lambda r: r * (r > r.mean()),
+        lambda r: r / r.sum(axis=1)[:, None],
+    ],
+)
+def test_a_function_of_the_whole_matrix_gives_one_answer_in_every_storage(function):
+    a = np.maximum(definitions.matrix("mostly_zeros", (40, 40)), np.eye(40))
+    for relation in (
+        FuzzyRelation(sparse.csr_array(a)),
+        FuzzyRelation(np.maximum(a, a.T)).closure(),
+    ):
+        assert relation.storage != "dense" and relation.map(function) == function(
+            np.array(relation)
+        )
+        assert relation.map(np.square).storage == relation.storage
+
+
+def test_operands_of_other_kinds():
+    assert R.to_sympy() @ R == R @ R and R @ {"a": 0, "c": 1, "b": 0} == [0, 0.5, 0.7]
+    assert FuzzySet([0.5, 0.2]) @ np.eye(2) == np.eye(2) @ FuzzySet([0.5, 0.2]) == [0.5, 0.2]
+    assert FuzzySet(FuzzySet({"a": 0.1, "b": 0.9}), ["b", "a"])["a"] == 0.1
+    assert FuzzyRelation(A).restrict([0, 1, 2]) | R == R and R.round(-400) == np.zeros((3, 3))
+    assert FuzzyRelation.from_cuts((R & np.zeros((3, 3))).cuts()).labels == R.labels
+
+
+@pytest.mark.parametrize(
+    "labels", [["a", None], [2**60 + 1, 0.5], np.array([1, 2], "m8[ns]"), [("a", 1), ("b", 2)]]
+)
+def test_unusual_labels(labels):
+    relation = FuzzyRelation([[1, 0.5], [0, 1]], labels)
+    assert relation[labels[0], labels[1]] == 0.5 and relation.restrict(labels[:1]).shape == (1, 1)
+    assert FuzzyRelation(relation.to_pandas()).labels == relation.labels
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: R.map(lambda r: None), "returned is None"),
+        (lambda: R.astype(Fraction).map(np.sqrt), r"astype\(float\)"),
+        (lambda: FuzzyRelation.from_pairs([{"x": 1, "y": 2, "w": 0.3}]), "pair 0"),
+        (lambda: FuzzyRelation.from_pairs([("a", "b", [0.5, 0.2])]), "one value"),
+        (lambda: FuzzyRelation.from_pairs([([1], 2, 0.5)]), "labels"),
+        (lambda: FuzzyRelation.from_networkx(nx.karate_club_graph()), "from_weights"),
+        (lambda: FuzzyRelation([[1, 10**400]]), r"\(0, 1\) is too large"),
+        (lambda: FuzzyRelation([[1]], [pd.NA]), "missing"),
+        (lambda: FuzzySet([1, 0]) | [1, 0, 0], r"\(2,\) and \(3,\)"),
+    ],
+)
+def test_more_bad_input(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call()
