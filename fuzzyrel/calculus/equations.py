@@ -3,7 +3,7 @@
 import copy
 import itertools
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,18 +64,19 @@ class Solution:
         self._is_rounded = self._residual.store.algebra.rounds and not self._connective.selects
 
     def _try(self, x: Operand) -> _Attempt:
-        generous = x
-        if self._is_rounded:
-            generous = x.holding(storage.pointwise(partial(_rounded_up, self._connective), x.store))
-        reached = end_to_end(self._a, generous, self._connective.tnorm)
-        joint, stores = side_by_side((reached, self._b))
+        joint, stores = side_by_side((end_to_end(self._a, x, self._connective.tnorm), self._b))
         return _Attempt(x, joint, *stores)
 
     @cached_property
     def _best(self) -> _Attempt:
         first = self._try(self._residual)
-        if not self._is_rounded or first.suffices():
+        if not (self._is_rounded and self._connective.tnorm.is_continuous) or first.suffices():
             return first
+        attempts = map(self._try, self._slightly_higher(first))
+        return next((each for each in attempts if each.suffices()), first)
+
+    def _slightly_higher(self, first: _Attempt) -> Iterator[Operand]:
+        """The greatest solution, had rounding gone the other way."""
         # Where a t-norm is flat, the residuum magnifies B's rounding, so forgive half the noise.
         algebra, half = first.wanted.algebra, Noise(*(part / 2 for part in first.joint.noise))
         raised = storage.pointwise(
@@ -83,8 +84,11 @@ class Solution:
         )
         a, b = self._a.holding(self._a.store, half), first.joint.holding(raised, half)
         x = end_to_end(a.transposed(), b, self._connective.tnorm, "residuum")
-        second = self._try(x._replace(tnorm=first.x.tnorm, noise=first.x.noise))
-        return second if second.suffices() else first
+        x = x._replace(tnorm=first.x.tnorm, noise=first.x.noise)
+        yield x
+        # Where it is steep, the nearest float to X falls short of B.
+        step = 1 + 4 * np.finfo(algebra.dtype).eps
+        yield x.holding(storage.pointwise(lambda degrees: np.minimum(degrees * step, 1), x.store))
 
     @property
     def _x(self) -> Operand:
@@ -172,13 +176,6 @@ class Solution:
             yield self._shaped(result)
 
 
-def _rounded_up(tnorm: Connective, greatest: Array) -> Array:
-    """A few floats higher: where a t-norm is steep, the nearest float falls short of B."""
-    if greatest.dtype == object or tnorm.selects or not tnorm.tnorm.is_continuous:
-        return greatest
-    return np.asarray(np.minimum(greatest * (1 + 4 * np.finfo(greatest.dtype).eps), 1))
-
-
 def _lazy_product(factors: list[Iterator[Array]]) -> Iterator[list[Array]]:
     """Like `itertools.product` of non-empty factors, which would first exhaust them."""
     starts = [itertools.tee(factor, 1)[0] for factor in factors]
@@ -204,7 +201,7 @@ def _minimal_columns(
     algebra = algebra_of(greatest)
     needy = b > noise.ceiling(algebra, algebra.number(0))
     a, b = a[needy], b[needy, None]
-    covers = noise.ceiling(algebra, tnorm.on(algebra, a, _rounded_up(tnorm, greatest))) >= b
+    covers = noise.ceiling(algebra, tnorm.on(algebra, a, greatest)) >= b
     # Scarce rows first prune best. Where an unknown has several costs, the dearest rows first.
     graded = tnorm.tnorm.formulas.idempotent_from != 1
     order = np.lexsort((covers.sum(axis=1), -b[:, 0].astype(float) * graded))

@@ -67,6 +67,11 @@ def search(claim: Claim, max_size: int, examples: int, floats: Any = None) -> Ou
         )
     for size in possible:
         if found := find(claim, size, examples, claim.fails_at, floats):
+            # Now that the claim is known to be false, a longer look one size down is worth it.
+            if size - 1 in possible and (
+                less := find(claim, size - 1, 3 * examples, claim.fails_at, floats)
+            ):
+                size, found = size - 1, less
             return Outcome("refuted", size, claim.tnorm, found, "in floats" * (floats is not None))
     kind = "exact" if floats is None else "float"
     reason = f"no counterexample among {kind} degrees, up to that size"
