@@ -72,7 +72,7 @@ def strongest_path(R: Any, x: Label, y: Label, tnorm: TNormLike = None) -> Path 
         arriving = connective.on(
             algebra, np.where(rows == source, algebra.full((1,), 1), best[rows]), steps
         )
-        usable = (arriving > 0) & (
+        usable = (best[columns] > 0) & (
             connective.noise_after(operand.noise).ceiling(algebra, arriving) >= best[columns]
         )
     # Steps into y go to a copy of it, so that a path from x to itself is found as any other.

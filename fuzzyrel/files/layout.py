@@ -20,6 +20,7 @@ _NOTE = re.compile(
     r"#|\*|(data )?(source|note)s?\s*:|(注|註|备注|说明|数据来源|资料来源)[:：]", re.I
 )
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
+_LIKE_A_YEAR = re.compile(r"[12]\d{3}")
 _MAX_TITLE_ROWS = 50
 _MAX_DIGITS = 18  # of a number that counts or names something
 HEADER_ADVICE = "say with header=True or header=False (--header, --no-header)"
@@ -64,14 +65,19 @@ def has_header(grid: Grid) -> bool:
         return whole and (0 not in over_numbers or _is_scale(first[numbered]))
     if 0 not in over_numbers and _heads_names(first[0]):
         return not any(map(ID_HEADING.fullmatch, sample(below[:, 0])))
+    doubt = ValueError(f"{grid.place(0, numbered[0])} could begin a header; {HEADER_ADVICE}")
     if _are_years(first[numbered]) and not any(_are_years(below[:1, j]) for j in numbered):
-        return len(numbered) > 1 or any(map(is_word, first[over_numbers]))
-    if (
-        len(numbered) > 2
-        and _is_scale(first[numbered])
-        and not any(cell.isdecimal() for cell in below[0, numbered])
-    ):
-        raise ValueError(f"{grid.place(0, numbered[0])} could begin a header; {HEADER_ADVICE}")
+        is_header = len(numbered) > 1 or any(map(is_word, first[over_numbers]))
+        alike = all(_LIKE_A_YEAR.fullmatch(cell) for cell in sample(below)[:, numbered].flat)
+        if is_header and alike and len(numbered) == len(over_numbers) <= 2:
+            raise doubt
+        return is_header
+    if len(numbered) > 2 and _is_scale(first[numbered]):
+        counts = (
+            first[numbered[1]] == "2" and is_word(first[0]) and not _is_scale(below[0, numbered])
+        )
+        if counts or not any(cell.isdecimal() for cell in below[0, numbered]):
+            raise doubt
     return False
 
 

@@ -1,13 +1,13 @@
 """Reading a table of samples: which columns name the rows, and which hold the values."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from fuzzyrel.clustering.table import Table
+from fuzzyrel.files import summaries
 from fuzzyrel.files.grid import Cells, Grid
 from fuzzyrel.files.layout import HEADER_ADVICE, ID_HEADING, split_header, trim
 from fuzzyrel.files.numbers import (
@@ -23,9 +23,6 @@ from fuzzyrel.files.source import open_grid
 
 Columns = str | int | Sequence[str | int]
 
-_TOTAL = re.compile(
-    r"((grand )?totals?|sum|summe|gesamt|mean|average|[合总總][计計]|总和|平均值?)\s*[:：]?", re.I
-)
 _ADVICE = "; correct it, or choose the columns with columns= and id= (--columns, --id)"
 _UNLIKELY_BY_CHANCE = 6  # rows in rising order
 
@@ -67,7 +64,7 @@ def read_table(
         ids = None if id is None else _select(id, names)
         used = None if columns is None else _select(columns, names)
         rest = [j for j in _others(body, ids or [], used or []) if body.cells[:, j].any()]
-        data = body.take(slice(-1)) if _has_total_label(body) else body
+        data = body.take(slice(summaries.rows_above_labelled(body)))
         texts = [j for j in rest if _holds_text(data.cells[:, j], j)]
         serials = []
         if ids is None:
@@ -77,8 +74,7 @@ def read_table(
             used = sorted({*rest} - {*texts, *serials})
         if not used:
             raise ValueError(f"no column holds numbers to work on; the columns are {names[:10]}")
-        if data is not body and _ends_in_sums(body.take(columns=used), decimal):
-            body = body.keep(0, body.height - 1)
+        body = body.keep(0, summaries.rows_of_data(body, used, decimal, _ADVICE))
         shown = [names[j] if headings else "" for j in used]
         advice = _ADVICE
         if header is None and not headings and any(map(is_word, body.cells[0, used])):
@@ -165,20 +161,6 @@ def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
             "measurements; pass id=1 (--id 1) for ids, or id='none' (--id none) for measurements"
         )
     return False
-
-
-def _has_total_label(body: Grid) -> bool:
-    return body.height > 2 and any(map(_TOTAL.fullmatch, body.cells[-1]))
-
-
-def _ends_in_sums(body: Grid, decimal: str | None) -> bool:
-    """Whether the last row sums or averages a column, since an object may also be called Total."""
-    summed = body.take(columns=[is_number(cell) for cell in body.cells[-1]])
-    values = read_numbers(summed, [""] * summed.width, decimal, _ADVICE)
-    values /= abs(values).max(axis=0, initial=1)  # so that no sum overflows
-    sums = values[:-1].sum(axis=0)
-    close = np.isclose(values[-1], [sums, sums / (body.height - 1)], rtol=1e-3, atol=0)
-    return bool(close[:, np.ptp(values, axis=0) > 0].any())
 
 
 def _naming_columns(body: Grid, candidates: list[int]) -> list[int]:

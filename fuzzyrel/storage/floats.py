@@ -22,7 +22,7 @@ THIN = 2
 
 def product(a: Array, b: Array, connective: Connective) -> Array:
     if a.dtype == np.float32 and connective.needs_float64:
-        return FLOAT32.convert(product(a.astype(float), b.astype(float), connective))
+        return connective.narrowed(product(a.astype(float), b.astype(float), connective))
     triples = a.size * b.shape[1]
     if _has_generator(connective, triples) and min(*a.shape, b.shape[1]) > THIN:
         left = _lengths(a, connective)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from numbers import Real
+from numbers import Rational, Real
 from typing import Any, NamedTuple
 
+from fuzzyrel.degrees import to_fraction
 from fuzzyrel.tnorms import formulas
 from fuzzyrel.tnorms.formulas import Formulas
 from fuzzyrel.tnorms.tnorm import TNorm
@@ -48,6 +49,14 @@ def _parameter(given: str, family: str, rest: str) -> float | Fraction:
         ) from None
 
 
+def _plain(parameter: Any) -> Any:
+    """A float wherever that is the same number, so that 1/2 and 0.5 name one t-norm."""
+    if abs(parameter) > 1.7e308:
+        return INF if parameter > 0 else -INF
+    is_own = isinstance(parameter, Rational) and to_fraction(float(parameter)) != parameter
+    return to_fraction(parameter) if is_own else float(parameter)
+
+
 class Family(NamedTuple):
     """T-norms that differ in one parameter. Call it with the parameter."""
 
@@ -61,10 +70,11 @@ class Family(NamedTuple):
     def __call__(self, parameter: Any) -> TNorm:
         if not isinstance(parameter, Real):
             raise TypeError(f"{self.name} takes a number with {self.rule}; got {parameter!r}")
-        reached = self.special.get(float(parameter))
+        parameter = _plain(parameter)
+        reached = self.special.get(parameter)
         if not self.allows(parameter):
             limit = f", where it tends to the t-norm {reached!r}" if reached else ""
-            raise ValueError(f"{self.name} needs {self.rule}; got {parameter}{limit}")
+            raise ValueError(f"{self.name} needs {self.rule}; got {float(parameter):g}{limit}")
         if reached:
             return NAMED[reached]
         name = f"{self.name}({str(parameter).removesuffix('.0')})"

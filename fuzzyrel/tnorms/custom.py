@@ -15,8 +15,8 @@ Function = Callable[[Any, Any], Any]
 _SIXTEENTHS = np.arange(17) / 16
 _GRID = np.unique([*_SIXTEENTHS, 0.003, 0.0311, 0.1379, 0.2903, 0.4567, 0.6089, 0.8243, 0.9877])
 _SLACK = 1e-7
-# A step this small moves no continuous t-norm in use by `_JUMP`.
-_STEP, _JUMP = 2.0**-48, 0.02
+# No continuous t-norm in use rises by this much from one float to the next.
+_JUMP = 0.02
 
 
 def formulas_of(function: Function) -> Formulas:
@@ -28,12 +28,13 @@ def formulas_of(function: Function) -> Formulas:
     evaluate = np.vectorize(lambda x, y: _value(function, x, y), otypes=[float])
     with np.errstate(all="ignore"):
         _check_axioms(evaluate)
-        x, y = np.meshgrid(_SIXTEENTHS[1:], _SIXTEENTHS[1:])
-        left_jump = np.max(evaluate(x, y) - evaluate(x, y - _STEP))
-        right_jump = np.max(evaluate(x, np.minimum(y + _STEP, 1)) - evaluate(x, y))
+        jumps = _jumps(evaluate)
+        takes_zeros = _is_zero_at_zero(function)
         keeps_tiny_degrees = _value(function, 0.5, 1e-30) > 0
 
     def call(op: Operations, x: Any, y: Any) -> Any:
+        if takes_zeros and not op.rounds:
+            return op.call(function, x, y)
         # Formulas are often 0/0 or log(0) at a zero, where every t-norm gives 0.
         positive = op.less(0, op.minimum(x, y))
         x, y = (op.where(positive, each, op.number(1)) for each in (x, y))
@@ -62,9 +63,34 @@ def formulas_of(function: Function) -> Formulas:
         residuum,
         cost=150,
         subtracts=not keeps_tiny_degrees,
-        continuous=bool(max(left_jump, right_jump) < _JUMP),
-        left_continuous=bool(left_jump < _JUMP),
+        continuous=not jumps,
+        # A jump lies at the rounder of its two floats, which must have the lower value.
+        left_continuous=not any(
+            len(repr(after)) + 4 < len(repr(before)) for before, after in jumps
+        ),
     )
+
+
+def _jumps(t: Callable[[Any, Any], Array]) -> list[tuple[float, float]]:
+    """The neighbouring floats across which T(x, ·) jumps, found by following its steeper half."""
+    x, low, high = np.broadcast_arrays(_SIXTEENTHS[1:, None], _SIXTEENTHS[:-1], _SIXTEENTHS[1:])
+    below, above = t(x, low), t(x, high)
+    for _ in range(60):
+        is_open = above - below > _JUMP
+        x, low, high, below, above = (each[is_open] for each in (x, low, high, below, above))
+        middle = (low + high) / 2
+        value = t(x, middle)
+        is_lower = value - below > above - value
+        low, below = np.where(is_lower, low, middle), np.where(is_lower, below, value)
+        high, above = np.where(is_lower, middle, high), np.where(is_lower, value, above)
+    return list(zip(low.tolist(), high.tolist(), strict=True))
+
+
+def _is_zero_at_zero(function: Function) -> bool:
+    try:
+        return all(function(x, y) == 0 for x, y in ((0.0, 0.0), (0.0, 0.5), (0.5, 0.0)))
+    except (ArithmeticError, ValueError):
+        return False
 
 
 def _value(function: Function, x: float, y: float) -> float:

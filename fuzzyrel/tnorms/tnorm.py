@@ -162,11 +162,18 @@ class Connective(NamedTuple):
             result = algebra.as_degrees(self(algebra, x, y))
         elif algebra is FLOAT32 and self.needs_float64:
             with np.errstate(under="ignore"):
-                result = FLOAT32.convert(self.on(FLOAT64, FLOAT64.convert(x), FLOAT64.convert(y)))
+                result = self.narrowed(self.on(FLOAT64, FLOAT64.convert(x), FLOAT64.convert(y)))
         else:
             with np.errstate(all="ignore"):
                 result = self(algebra, x, y)
         return result
+
+    def narrowed(self, wide: Array) -> Array:
+        """Its results as float32. A residuum rounds down, so that T(x, I(x, y)) stays within y."""
+        narrow = FLOAT32.convert(wide)
+        if self.role != "residuum":
+            return narrow
+        return np.where(narrow > wide, np.nextafter(narrow, np.float32(0)), narrow)
 
     def require_exact(self) -> None:
         if not self.tnorm.is_rational:
@@ -194,10 +201,6 @@ class Connective(NamedTuple):
     def selects(self) -> bool:
         """Whether it only picks an argument, or 1, so that order alone decides."""
         return self.tnorm.formulas is MINIMUM
-
-    @property
-    def is_max_min(self) -> bool:
-        return self.tnorm.formulas is MINIMUM and self.role == "tnorm"
 
     @property
     def needs_float64(self) -> bool:

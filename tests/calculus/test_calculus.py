@@ -174,3 +174,8 @@ def test_rounding_in_b_leaves_a_solvable_system_solvable(name, dtype, size):
         b = FuzzyRelation(a, tnorm=name) @ x[0]
         solution = solve(a, b)
         assert solution.solvable and a @ solution.greatest == b == a @ next(solution.minimal())
+
+
+def test_a_path_whose_float32_degree_is_below_the_noise():
+    a = np.float32([[0, 0.5 + 2**-24, 0], [0, 0, 0.5 - 2**-25], [0, 0, 0]])
+    assert fuzzyrel.strongest_path(a, 0, 2, "lukasiewicz").nodes == [0, 1, 2]

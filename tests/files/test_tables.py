@@ -321,3 +321,24 @@ def test_reading_loads_nothing_heavy(text_file):
 def test_a_table_needs_a_name_for_each_row_and_column():
     with pytest.raises(ValueError, match="got 1 labels and 2 names"):
         Table(np.zeros((2, 2)), ["a"], ["x", "y"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels"),
+    [
+        ("A,1,2 B,3,4 C,1,1 Average,1.67,2.33", "A B C"),
+        ("A,1,2 B,3,4 C,9,9 D,8,7 Total,21,22 Mean,5.25,5.5", "A B C D"),
+        ("Shell,10,2 BP,30,3 Eni,80,4 Total,45,3", "Shell BP Eni Total"),
+        ("Shell,10,2 BP,30,3 Total,50,7 Sum,90,12", "Shell BP Total"),
+    ],
+)
+def test_summary_rows(text_file, rows, labels):
+    assert read_table(text_file("\n".join(["name,x,y", *rows.split()]))).labels == labels.split()
+
+
+@pytest.mark.parametrize(
+    "rows", ["shop,1,2,3 A,5,2,7 B,3,4,1 C,8,8,2", "Al,2000,2010 Bo,1500,1700 Cy,2200,2100"]
+)
+def test_a_first_row_that_could_be_either_is_asked_about(text_file, rows):
+    with pytest.raises(ValueError, match="could begin a header"):
+        read_table(text_file("\n".join(rows.split())))

@@ -6,6 +6,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
+import sympy
 
 from fuzzyrel import FuzzyRelation, TNorm, left_trace, solve, tnorms
 from tests import definitions
@@ -125,3 +126,27 @@ def test_a_users_function_gets_the_same_residuum(name):
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_equal_parameters_name_one_tnorm():
+    assert (
+        tnorms.hamacher(Fraction(1, 2)) == tnorms.hamacher(0.5) and tnorms.yager(10**400) == "min"
+    )
+    assert tnorms.hamacher(Fraction(1, 3))(Fraction(1, 2), Fraction(1, 2)) == Fraction(3, 10)
+
+
+def test_a_jump_off_the_grid_is_found():
+    before = TNorm(lambda x, y: 0 if max(x, y) < 0.3 else min(x, y))
+    after = TNorm(lambda x, y: 0 if max(x, y) <= 0.3 else min(x, y))
+    assert not (before.is_continuous or before.is_left_continuous or after.is_continuous)
+    assert after.is_left_continuous
+
+
+def test_a_float32_residuum_does_not_overshoot():
+    a = FuzzyRelation(np.float32([[0.7]]), tnorm="schweizer_sklar(2)")
+    assert a @ solve(a, np.float32([0])).greatest == [0]
+
+
+def test_a_users_tnorm_on_symbols_is_its_formula():
+    a, b = sympy.symbols("a b")
+    assert FuzzyRelation([[a]]).compose([[b]], TNorm(lambda x, y: x * y))[0, 0] == a * b
