@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from fuzzyrel.clustering.measures import Metric
-from fuzzyrel.clustering.partition import Partition, by_first_member
+from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import Samples, Space, read_samples, whole_number
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.pairing import Targets
 from fuzzyrel.kernels.threads import BAND_ENTRIES, in_slices
 from fuzzyrel.relation.display import counted
-from fuzzyrel.relation.labels import Labels
+from fuzzyrel.relation.labels import Labels, by_first_use
 
 
 def distinct_rows(values: Array, enough: int) -> int:
@@ -116,7 +116,7 @@ class Centres:
         is_sse: bool = False,
     ) -> None:
         space = problem.space
-        self._order = np.argsort(by_first_member(classes, problem.k))
+        self._order = np.argsort(by_first_use(classes, problem.k))
         self.partition = Partition(classes, problem.samples.labels)
         self.centers: Array = centres[self._order] * space.unit + space.origin
         self.iterations, self.converged = iterations, converged

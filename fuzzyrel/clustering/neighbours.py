@@ -9,11 +9,13 @@ from fuzzyrel.degrees import FLOAT64, Array
 from fuzzyrel.kernels.compiler import worth_compiling
 from fuzzyrel.kernels.pairing import Pairing, Targets
 from fuzzyrel.kernels.sample_trees import SAMPLES_PER_CORNER, THINNING, Edges
-from fuzzyrel.kernels.threads import in_bands, thread_count
+from fuzzyrel.kernels.threads import in_bands, in_slices
 from fuzzyrel.storage import Entries, Store, require_memory
 
 # For a pair and its mirror, with the room to sort them in.
 PAIR_BYTES = 120
+# SciPy's own threads are not used, since they outlive their arrays after Ctrl-C.
+QUERIES_AT_ONCE = 512
 
 
 def sparse_store(measure: Any, count: int | None, threshold: float) -> Store:
@@ -93,7 +95,17 @@ def _within(measure: Measure, least: float) -> Edges:
         _require_pairs(np.mean(rows.keys(columns) < bound) * samples.size**2 / 2)
     if measure.metric and (boxes := _boxes(measure)):
         radius = float(measure.metric.distances(np.array(bound))) * (1 + 1e-12)
-        return _keys_of(samples, *boxes[0].query_pairs(radius, boxes[1], output_type="ndarray").T)
+        tree, norm = boxes
+
+        def part(start: int, stop: int) -> Edges:
+            own = tree.indices[start:stop]
+            found = type(tree)(tree.data[own]).sparse_distance_matrix(
+                tree, radius, norm, output_type="ndarray"
+            )
+            xs, ys = own[found["i"]], found["j"]
+            return _keys_of(samples, xs[xs < ys], ys[xs < ys])
+
+        return _joined(in_slices(part, samples.size, QUERIES_AT_ONCE))
     return _below(samples, np.full(samples.size, bound), upper=True)
 
 
@@ -117,7 +129,11 @@ def _nearest(measure: Measure, count: int) -> Edges:
     _require_pairs(size * count)
     if boxes := _boxes(measure):
         tree, norm = boxes
-        ys = tree.query(tree.data[tree.indices], count + 1, p=norm, workers=thread_count())[1]
+
+        def part(start: int, stop: int) -> Any:
+            return tree.query(tree.data[tree.indices[start:stop]], count + 1, p=norm)[1]
+
+        ys = np.concatenate(in_slices(part, size, QUERIES_AT_ONCE))
         # Among duplicates, a sample need not be the first of its own neighbours, or one at all.
         is_self = ys == tree.indices[:, None]
         is_self[~is_self.any(axis=1), -1] = True

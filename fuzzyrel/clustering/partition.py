@@ -9,20 +9,11 @@ import numpy as np
 from fuzzyrel.degrees import FLOAT64, Array, format_degree
 from fuzzyrel.kernels.spanning import Chain
 from fuzzyrel.relation import FuzzyRelation, display
-from fuzzyrel.relation.labels import Label, read_axis
+from fuzzyrel.relation.labels import Label, by_first_use, read_axis
 from fuzzyrel.relation.operands import assemble
 from fuzzyrel.storage import tree_store
 
 MOST_CLASSES, MOST_MEMBERS = 20, 12
-
-
-def by_first_member(ids: Array, count: int) -> Array:
-    """For each of some ids, its number when they are ordered by first use; unused ones last."""
-    firsts = np.full(count, len(ids))
-    np.minimum.at(firsts, ids, np.arange(len(ids)))
-    numbers = np.empty(count, np.intp)
-    numbers[np.argsort(firsts, kind="stable")] = np.arange(count)
-    return numbers
 
 
 def _numbered(marks: Any) -> Array:
@@ -58,7 +49,7 @@ class Partition:
             ids = _numbered(assignments)
         if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
             ids = np.unique(ids, return_inverse=True)[1]
-        self._assignments: Array = by_first_member(ids, ids.max(initial=-1) + 1)[ids]
+        self._assignments: Array = by_first_use(ids, ids.max(initial=-1) + 1)[ids]
         self._labels, self.level = read_axis(labels, len(ids), "labels"), level
         self.level_text = "" if level is None else format_degree(level)
 

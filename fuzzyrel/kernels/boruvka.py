@@ -166,7 +166,7 @@ def spanning_edges(total: Total) -> tuple[Array, Array, Array]:
             state = groups, node_groups, best, cursors, keys, ids
             search(*tree[1:], *state, leaves[start:stop], *held, np.empty(64, np.int64))
 
-        in_slices(part, len(leaves), 128)
+        in_slices(part, len(leaves), max(4, 1024 >> tree.points.shape[1]))
         _propose(leaves, groups, best, cursors, keys, ids, by)
 
     while found < size - 1:

@@ -16,7 +16,7 @@ THINNING = 8
 # Up to this size, Prim's method is the quickest even with kernels at hand.
 PRIM_SIZE = 48
 # Boxes prune well once there are this many samples for each corner of a box.
-SAMPLES_PER_CORNER = 150
+SAMPLES_PER_CORNER = 50
 
 
 class Edges(NamedTuple):

@@ -175,6 +175,15 @@ _NUMPY_SCALARS = (
 )
 
 
+def by_first_use(ids: Array, count: int) -> Array:
+    """For each of some ids, its number when they are ordered by first use; unused ones last."""
+    firsts = np.full(count, len(ids))
+    np.minimum.at(firsts, ids, np.arange(len(ids)))
+    numbers = np.empty(count, np.intp)
+    numbers[np.argsort(firsts, kind="stable")] = np.arange(count)
+    return numbers
+
+
 def read_axis(given: Any, count: int, what: str) -> Labels:
     """The labels for an axis of `count` objects."""
     if given is None:

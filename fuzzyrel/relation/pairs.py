@@ -1,6 +1,7 @@
 """Relations from lists of pairs."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array, Place, algebra_of, format_degree, read_degrees, read_numbers
-from fuzzyrel.relation.labels import Labels, plain_labels
+from fuzzyrel.relation.labels import Labels, by_first_use, plain_labels
 from fuzzyrel.relation.operands import Operand, assemble, is_pandas
 from fuzzyrel.storage import Entries
 
@@ -30,23 +31,45 @@ class Pairs(NamedTuple):
 
 def read_pairs(triples: Any, labels: Any) -> Pairs:
     xs, ys, values = _columns(triples)
-    ends = list(itertools.chain.from_iterable(zip(plain_labels(xs), plain_labels(ys), strict=True)))
-    try:
-        known = Labels.read(dict.fromkeys(ends) if labels is None else labels)
-        positions = np.fromiter(map(known.positions.__getitem__, ends), np.intp, len(ends))
-    except TypeError as error:
-        raise TypeError(
-            f"the ends of pairs are labels, like text or numbers; got {error}"
-        ) from None
-    except KeyError as error:
-        index = ends.index(error.args[0]) // 2
-        raise ValueError(
-            f"the pair ({xs[index]}, {ys[index]}) has {error}, which is not among the labels"
-        ) from None
+    known, positions = _first_seen(xs, ys)
+    if labels is not None:
+        seen, known = known, Labels.read(labels)
+        if strangers := [label for label in seen.items if label not in known.positions]:
+            index = int(np.argmax(positions == seen.positions[strangers[0]])) // 2
+            raise ValueError(
+                f"the pair ({xs[index]}, {ys[index]}) has {strangers[0]!r}, "
+                "which is not among the labels"
+            )
+        positions = np.array([known.positions[label] for label in seen.items], np.intp)[positions]
     pairs = Pairs(known, positions[::2], positions[1::2], values)
     if len(values) and np.ndim(values[0]):
         raise ValueError(f"each pair has one value; that of {pairs.name(0)} is {values[0]!r}")
     return pairs
+
+
+def _first_seen(xs: Any, ys: Any) -> tuple[Labels, Array]:
+    """The ends in the order that they first occur, and the positions of each x and y in turn."""
+    numbers = [np.asarray(each) for each in (xs, ys) if len(each) > 1000 and _are_integers(each)]
+    if len(numbers) == 2 and (ends := np.column_stack(numbers).ravel()).dtype.kind == "i":
+        low, high = int(ends.min()), int(ends.max())
+        if high - low < 4 * len(ends):  # Close enough together for a table in place of a dict.
+            ends = ends.astype(np.intp) - low
+            numbering = by_first_use(ends, high - low + 1)
+            positions = numbering[ends]
+            return Labels.read(low + np.argsort(numbering)[: positions.max() + 1]), positions
+    seen: dict[Any, int] = defaultdict(itertools.count().__next__)
+    both = itertools.chain.from_iterable(zip(plain_labels(xs), plain_labels(ys), strict=True))
+    try:
+        positions = np.fromiter(map(seen.__getitem__, both), np.intp, 2 * len(xs))
+    except TypeError as error:
+        raise TypeError(
+            f"the ends of pairs are labels, like text or numbers; got {error}"
+        ) from None
+    return Labels.read(seen), positions
+
+
+def _are_integers(ends: Any) -> bool:
+    return ends.dtype.kind == "i" if isinstance(ends, np.ndarray) else set(map(type, ends)) == {int}
 
 
 def _columns(triples: Any) -> tuple[Any, Any, Any]:

@@ -1,5 +1,6 @@
 """The definitions in NumPy: they serve every type of degree, and floats when the input is small."""
 
+import itertools
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -19,6 +20,18 @@ def product(algebra: Algebra, a: Array, b: Array, semiring: Semiring) -> Array:
         out: Array = join.reduce(semiring.on(algebra, a.T[:, :, None], b[:, None]))
         return out
     out = algebra.full((len(a), b.shape[1]), semiring.neutral)
+    # NumPy is quick along the last axis, so that is the middle one if `b` is narrow or transposed.
+    if (
+        a.flags.c_contiguous
+        and len(b) > 16
+        and (b.shape[1] < 16 or (len(a) < 16 and b.flags.f_contiguous))
+    ):
+        columns, width = np.ascontiguousarray(b.T), max(1, min(b.shape[1], TRIPLES // len(b)))
+        height = max(1, TRIPLES // (width * len(b)))
+        for i, j in itertools.product(range(0, len(a), height), range(0, len(columns), width)):
+            terms = semiring.on(algebra, a[i : i + height, None], columns[j : j + width])
+            out[i : i + height, j : j + width] = join.reduce(terms, axis=2)
+        return out
     depth = max(1, min(len(b), TRIPLES // max(b.shape[1], 1)))
     height = max(1, TRIPLES // max(depth * b.shape[1], 1))
     for k in range(0, len(b), depth):

@@ -92,13 +92,19 @@ def jobs():
         peer = Peer("scikit-fuzzy", partial(skfuzzy.maxmin_composition, *pair), target)
         yield Job(f"`R @ S`, {size}", operator.matmul, (peer,), relations(*pair), same)
 
-    peer = Peer("tropical-gemm", partial(tropical_gemm.maxmul_matmul_2d_f64, a, b), 8)
-    yield Job("`R @ S`, 2,000, product", composed("product"), (peer,), relations(a, b), same)
-    peer = Peer(
-        "tropical-gemm", lambda: np.maximum(tropical_gemm.maxplus_matmul_2d_f64(a, b) - 1, 0), 8
+    times = Peer("tropical-gemm max-times", partial(tropical_gemm.maxmul_matmul_2d_f64, a, b), 8)
+    yield Job("`R @ S`, 2,000, product", composed("product"), (times,), relations(a, b), same)
+    plus = Peer(
+        "tropical-gemm max-plus",
+        lambda: np.maximum(tropical_gemm.maxplus_matmul_2d_f64(a, b) - 1, 0),
+        2,
     )
     yield Job(
-        "`R @ S`, 2,000, lukasiewicz", composed("lukasiewicz"), (peer,), relations(a, b), close
+        "`R @ S`, 2,000, lukasiewicz",
+        composed("lukasiewicz"),
+        (plus, times),
+        relations(a, b),
+        close,
     )
     for tnorm in [*OTHER_TNORMS, TNorm(lambda x, y: x * y, "a user's function")]:
         yield Job(f"`R @ S`, 2,000, {tnorm}", composed(tnorm), (), relations(a, b))

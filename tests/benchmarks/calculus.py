@@ -35,6 +35,12 @@ def jobs():
         yield Job(f"`subproduct`, 2,000, {kind}", fuzzyrel.subproduct, loop, relations(a, b))
         reached = np.array(FuzzyRelation(a) @ b)
         yield Job(
+            f"`solve`, the greatest, 2,000, {kind}",
+            lambda r, s: fuzzyrel.solve(r, s).greatest,
+            loop,
+            relations(a, reached),
+        )
+        yield Job(
             f"`solve`, and whether solvable, 2,000, {kind}",
             lambda r, s: fuzzyrel.solve(r, s).solvable,
             loop,

@@ -23,9 +23,14 @@ FIRST_CALLS = {
 PEAK = "; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 
+# Python's own bytecode is kept, as it is by any install; "cached" is about the kernels.
+BYTECODE = tempfile.TemporaryDirectory()
+INSTALLED = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": BYTECODE.name}
+
+
 def python(*arguments, cached=True):
     with tempfile.TemporaryDirectory() as empty:
-        environment = os.environ | ({} if cached else {"NUMBA_CACHE_DIR": empty})
+        environment = os.environ | INSTALLED | ({} if cached else {"NUMBA_CACHE_DIR": empty})
         done = subprocess.run(
             [sys.executable, *map(str, arguments)], env=environment, capture_output=True, check=True
         )
@@ -54,13 +59,13 @@ def jobs():
     for command, target in (("cluster", 1 / 5), ("kmeans", None)):
         run = partial(python, "-m", "fuzzyrel", command, IRIS, cached=False)
         yield Job(
-            f"`fuzzyrel {command}`, 150 rows, nothing cached",
+            f"`fuzzyrel {command}`, 150 rows, no kernels cached",
             run,
             (Peer("`import numpy`", numpy, target),),
         )
     for name, code in FIRST_CALLS.items():
         yield Job(
-            f"first {name}, nothing cached",
+            f"first {name}, no kernels cached",
             partial(python, "-c", START + code, cached=False),
             once=True,
         )

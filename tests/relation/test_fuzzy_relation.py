@@ -9,7 +9,7 @@ import pytest
 import sympy
 from scipy import sparse
 
-from fuzzyrel import FuzzyRelation, FuzzySet
+from fuzzyrel import FuzzyRelation, FuzzySet, subproduct
 from tests import definitions
 
 A = np.array([[1, 0.8, 0], [0.3, 1, 0.5], [0.1, 0, 0.7]])
@@ -305,3 +305,21 @@ def test_unusual_labels(labels):
 def test_more_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize(("count", "step"), [(1000, 1), (1001, 1), (1001, 10**6), (1001, 10**18)])
+def test_integer_ends_come_in_first_seen_order(count, step):
+    ends = np.random.default_rng(0).integers(-50, 300, (count, 2)).tolist()
+    triples = [(x * step, y * step, 0.5) for x, y in ends]
+    relation = FuzzyRelation.from_pairs(triples)
+    assert relation.labels == tuple(dict.fromkeys(end for pair in triples for end in pair[:2]))
+    assert set(relation.pairs()) == set(triples)
+
+
+@pytest.mark.parametrize(
+    "shape", [(300, 17, 15), (300, 16, 15), (300, 17, 16), (15, 70, 1500), (2, 70_000, 2)]
+)
+def test_thin_products_by_numpy(shape, on_numpy):
+    a, b = definitions.matrix("uniform", shape[:2]), definitions.matrix("uniform", shape[:0:-1], 1)
+    assert (np.asarray(a @ FuzzyRelation(b).T) == definitions.compose(a, b.T)).all()
+    assert subproduct(a, FuzzyRelation(b).T) == np.where(a[:, None] <= b, 1, b).min(axis=2)
