@@ -5,7 +5,7 @@ import ctypes
 import gc
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,7 +41,7 @@ class Lines(NamedTuple):
     """A job that writes its own lines of the table."""
 
     name: str
-    rows: Callable[[], list[str]]
+    rows: Callable[[], Iterable[str]]
 
 
 def _megabytes(field):

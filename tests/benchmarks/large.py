@@ -1,17 +1,20 @@
 """Sparse relations and Dask."""
 
+import contextlib
 import operator
+import os
 from functools import partial
+from unittest import mock
 
 import dask.array
 import graphblas
 import numpy as np
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, wait
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from fuzzyrel import FuzzyRelation, PartitionTree
-from tests.benchmarks.harness import Job, Peer
+from tests.benchmarks.harness import Job, Lines, Peer
 from tests.benchmarks.inputs import close, degrees, network, relations, same
 
 
@@ -37,21 +40,57 @@ def symmetric_network(size=1_000_000, pairs=5_000_000):
     return matrix.maximum(matrix.T)
 
 
-def beyond_memory(size=12_000):
-    """Two operands and a result of 1.15 GB each, on two workers of 0.9 GB."""
-    cluster = LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        memory_limit="900MB",
-        host="127.0.0.1",
-        dashboard_address=None,
-        silence_logs=50,
-    )
-    with cluster, Client(cluster):
-        a, b = (
-            dask.array.random.default_rng(seed).random((size, size), chunks=2000) for seed in (0, 1)
-        )
-        assert 0.9 < (FuzzyRelation(a) @ FuzzyRelation(b)).to_dask().min().compute() < 1
+@contextlib.contextmanager
+def two_workers(memory_limit):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, memory_limit=memory_limit, **options
+        ) as cluster,
+        Client(cluster),
+    ):
+        yield
+
+
+def random_grids(size):
+    return [
+        dask.array.random.default_rng(seed).random((size, size), chunks=2000) for seed in (0, 1)
+    ]
+
+
+def beyond_memory():
+    """Two operands and a result of 1.15 GB each."""
+    with two_workers("900MB"):
+        a, b = map(FuzzyRelation, random_grids(12_000))
+        assert 0.9 < (a @ b).to_dask().min().compute() < 1
+
+
+def on_a_cluster():
+    """The operands are on the workers already, and the result stays there."""
+    a, b = (FuzzyRelation(grid.compute()) for grid in random_grids(6000))
+    with two_workers("6GB"):
+        grids = wait_for(*random_grids(6000))
+        yield from Job(
+            "Dask `R @ S`, 6,000, on two worker processes",
+            lambda r, s: wait_for((r @ s).to_dask()),
+            (Peer("in memory", lambda: a @ b, 0.5),),
+            relations(*grids),
+        ).rows()
+
+
+def wait_for(*grids):
+    kept = dask.persist(*grids)
+    wait(kept)
+    return kept
+
+
+def one_block():
+    rng = np.random.default_rng(0)
+    with mock.patch.dict(os.environ, FUZZYREL_THREADS="1"):
+        operands = relations(rng.random((2500, 5000)), rng.random((5000, 2500)))
+        yield from Job(
+            "one block, 2,500 × 5,000 × 2,500, one thread", operator.matmul, (), operands
+        ).rows()
 
 
 def jobs():
@@ -100,3 +139,5 @@ def jobs():
             same,
         )
     yield Job("Dask `R @ S`, 12,000: 3.5 GB on two workers of 0.9 GB", beyond_memory, once=True)
+    yield Lines("Dask on two worker processes", on_a_cluster)
+    yield Lines("one block", one_block)

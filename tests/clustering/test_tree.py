@@ -168,6 +168,7 @@ def test_labelled_distances_are_read_by_label():
 
 
 def test_a_partition_as_a_relation():
+    assert Partition([5, 2, 5], list("abc")).class_of("b") == 1
     assert Partition([5, 2, 5]).to_relation() == [[1, 0, 1], [0, 1, 0], [1, 0, 1]]
 
 

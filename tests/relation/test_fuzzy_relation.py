@@ -92,6 +92,10 @@ def test_operators():
     assert R.round(0) == A.round() and R.map(np.sqrt) == A**0.5 and R.cut(0) == np.ones((3, 3))
     assert R.map(lambda r: 0.1 * r + 0.2 * r + 0.7 * r + 2e-16 * r)["a", "a"] == 1
     assert R.restrict(["c", "a"]) == [[0.7, 0.1], [0, 1]] and WIDE.restrict(["q"]).shape == (1, 3)
+    assert (
+        R.closure().is_preorder() is False
+        and FuzzyRelation(np.triu(np.ones((3, 3)))).is_partial_order()
+    )
     assert R != None and R != "text"  # noqa: E711
 
 
