@@ -81,6 +81,9 @@ def _memberships(squares: Array, m: float) -> tuple[Array, Array]:
         ratios = least / squares
     if not least.all():
         ratios[:, least == 0] = squares[:, least == 0] == 0
+    if m == 2:
+        ratios *= 1 / ratios.sum(axis=0)
+        return ratios, ratios * ratios
     shares = ratios ** (1 / (m - 1))
     scale = 1 / shares.sum(axis=0)
     shares *= scale
