@@ -38,7 +38,7 @@ def _to_array(data: Any, place: Place) -> Array:
         index = tuple(np.argwhere(np.ma.getmaskarray(data))[0].tolist())
         raise ValueError(f"{place(index)} is masked; fill missing values first")
     try:
-        is_narrow = hasattr(data, "iloc") and set(map(str, np.atleast_1d(data.dtypes))) == {
+        is_narrow = hasattr(data, "iloc") and set(map(str, set(np.atleast_1d(data.dtypes)))) == {
             "Float32"
         }
         array = data.to_numpy(np.float32, na_value=np.nan) if is_narrow else np.asarray(data)
@@ -54,7 +54,7 @@ def _to_array(data: Any, place: Place) -> Array:
 def _beside_float32(data: Any, dimensions: int) -> list[Any] | None:
     """The entries of a list or a DataFrame, if NumPy has widened some float32 among them."""
     if hasattr(data, "iloc") and dimensions == 2:
-        if not any(str(kind).lower() == "float32" for kind in data.dtypes):
+        if not any(str(kind).lower() == "float32" for kind in set(data.dtypes)):
             return None
         data = list(zip(*(column.to_numpy() for _, column in data.items()), strict=True))
     if not isinstance(data, list | tuple) or dimensions not in (1, 2):

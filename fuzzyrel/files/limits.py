@@ -1,6 +1,7 @@
 """The largest table that is read, and a workbook's size measured before it is loaded."""
 
 import re
+import string
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
@@ -10,8 +11,9 @@ MAX_CELLS = 50_000_000
 MAX_BYTES = 100 * MAX_CELLS
 
 # The far corner that an xlsx sheet claims, and each of its cells that is not empty.
-_XLSX_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
-_XLSX_CELL = re.compile(rb'[<:]c\s(?:[^>]*?\s)?r="([A-Z]+)(\d+)"[^>/]*>')
+_XLSX_CORNER = re.compile(rb'dimension ref="\w+:([A-Z]+\d+)"')
+_XLSX_CELL = re.compile(rb'[<:]c\s(?:[^>]*?\s)?r="([A-Z]+\d+)"[^>/]*>')
+_DIGITS, _LETTERS = string.digits.encode(), string.ascii_uppercase.encode()
 # A table, row or cell of an ods file: its kind, attributes and text.
 _ODS_TAG = re.compile(
     rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*)?/?>((?:[^<]+|<(?!/?table:))*)"
@@ -42,7 +44,10 @@ def check_xlsx(archive: ZipFile, sheet: str) -> None:
     height = width = 0
     for xml in _chunks(archive, str(PurePosixPath("/xl", target))[1:]):
         if found := _XLSX_CORNER.findall(xml) + _XLSX_CELL.findall(xml):
-            letters, rows = map(set, zip(*found, strict=True))
+            names = b" ".join(found)
+            letters, rows = (
+                set(names.translate(None, other).split()) for other in (_DIGITS, _LETTERS)
+            )
             height = max(height, *map(int, rows))
             width = max(width, *map(_column_number, letters))
             check_cells(height, width)
