@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzyrel.clustering.samples import Samples, Space, choose, power_of_two, sampled
+from fuzzyrel.clustering.samples import Samples, Space, choose, column_extremes, power_of_two
 from fuzzyrel.clustering.standardization import standardized
 from fuzzyrel.degrees import FLOAT64, Array, Noise, Operations
 from fuzzyrel.kernels import sample_trees
@@ -279,6 +279,6 @@ def fit_measure(samples: Samples, method: str, c: Any) -> Measure:
         raise ValueError(f"c must be a positive number, or degrees leave [0, 1]; got {c!r}")
     measure = similarity.fit(samples, *[c and float(c)] * similarity.takes_c)
     if measure.metric:
-        ranges = np.ptp(sampled(measure.pairing.totals[0].points), axis=0)
-        measure = measure._replace(blur=measure.metric.norm(samples.blur() * ranges))
+        low, high = column_extremes(measure.pairing.totals[0].points)
+        measure = measure._replace(blur=measure.metric.norm(samples.blur() * (high - low)))
     return measure._replace(source_noise=samples.source.noise)

@@ -29,14 +29,17 @@ class Samples(NamedTuple):
     scaled_by: str | None = None
 
     def blur(self) -> Array:
-        """For each column, the share of its `sampled` range by which equal differences can differ.
+        """For each column, the share of its range by which equal differences can differ.
 
         2020.2 - 2020.1 is not 2020.3 - 2020.2 in floats. Whole numbers are taken to be exact.
         """
         if self.inherited_blur is not None:
             return self.inherited_blur
-        some = sampled(self.values)
-        epsilon, spread = float(np.finfo(self.source.dtype).eps), np.ptp(some / 2, axis=0)
+        some, (low, high) = (
+            self.values[:: 1 + len(self.values) // 512],
+            column_extremes(self.values),
+        )
+        epsilon, spread = float(np.finfo(self.source.dtype).eps), high / 2 - low / 2
         usual = np.sort(abs(some), axis=0)[len(some) // 2] * (some != np.rint(some)).any(axis=0)
         share = 2 * epsilon * usual / np.where(spread > 0, spread, np.inf)
         return np.asarray(np.minimum(share, max(1e-9, 100 * epsilon)))
@@ -51,11 +54,6 @@ class Samples(NamedTuple):
         """Matched to the objects of a tree or a partition."""
         _, order = labels.match(self.labels, "the clustered objects", "the samples")
         return self if order is None else self._replace(values=self.values[order], labels=labels)
-
-
-def sampled(values: Array) -> Array:
-    """A few hundred evenly spaced rows."""
-    return values[:: 1 + len(values) // 512]
 
 
 def _place(rows: Any, columns: Any, index: tuple[int, ...]) -> str:
