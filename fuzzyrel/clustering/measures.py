@@ -10,7 +10,7 @@ import numpy as np
 
 from fuzzyrel.clustering.samples import Samples, Space, choose, column_extremes, power_of_two
 from fuzzyrel.clustering.standardization import standardized
-from fuzzyrel.degrees import FLOAT64, Array, Noise, Operations
+from fuzzyrel.degrees import FLOAT64, Array, Noise, Operations, first_index
 from fuzzyrel.kernels import sample_trees
 from fuzzyrel.kernels.pairing import Pairing, Targets, Total, absolute_gap, squared_gap
 from fuzzyrel.kernels.threads import in_bands
@@ -267,7 +267,7 @@ def fit_measure(samples: Samples, method: str, c: Any) -> Measure:
         raise ValueError(f"'correlation' has two forms; choose {_TWO_FORMS.format(method)}")
     similarity = choose(SIMILARITIES, method, "similarity")
     if similarity.if_negative and samples.values.min() < 0:
-        index = tuple(np.argwhere(samples.values < 0)[0].tolist())
+        index = first_index(samples.values < 0)
         raise ValueError(
             f"the similarity {method!r} cannot take negative data, but {samples.place(index)} "
             f"is {samples.values[index]:g}; {similarity.if_negative}"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from fuzzyrel.clustering.table import Table
-from fuzzyrel.degrees import FLOAT32, FLOAT64, Algebra, Array, read_numbers
+from fuzzyrel.degrees import FLOAT32, FLOAT64, Algebra, Array, first_index, read_numbers
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
@@ -95,7 +95,7 @@ def read_samples(given: Any, least: int = 2) -> Samples:
     source = FLOAT32 if values.dtype == np.float32 else FLOAT64
     samples = Samples(np.asarray(values, float), labels, columns, source)
     if not all(in_bands(lambda rows: np.isfinite(samples.values[rows]).all(), values.shape, 4)):
-        index = tuple(np.argwhere(~np.isfinite(samples.values))[0].tolist())
+        index = first_index(~np.isfinite(samples.values))
         raise ValueError(
             f"{samples.place(index)} is {values[index]}; samples must be finite numbers"
         )

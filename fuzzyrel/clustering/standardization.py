@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fuzzyrel.clustering.samples import Samples, choose, column_extremes, like, read_samples
-from fuzzyrel.degrees import Array
+from fuzzyrel.degrees import Array, first_index
 
 
 class Columns:
@@ -61,7 +61,7 @@ def _log(columns: Columns) -> Array:
 
 def _require(samples: Samples, valid: Array, rule: str) -> None:
     if not valid.all():
-        index = tuple(np.argwhere(~valid)[0].tolist())
+        index = first_index(~valid)
         raise ValueError(f"{samples.place(index)} is {samples.values[index]:g}, but {rule}")
 
 

@@ -15,6 +15,7 @@ from fuzzyrel.degrees.noise import NO_NOISE, Noise
 from fuzzyrel.degrees.reading import (
     Place,
     copy_if_valid,
+    first_index,
     format_degree,
     out_of_range,
     read_degrees,
@@ -34,6 +35,7 @@ __all__ = [
     "Place",
     "algebra_of",
     "copy_if_valid",
+    "first_index",
     "format_degree",
     "out_of_range",
     "read_degrees",

@@ -21,6 +21,11 @@ _BITS = {
 }
 
 
+def first_index(mask: Array) -> tuple[int, ...]:
+    """Where the first true entry is, in the order of rows."""
+    return tuple(map(int, np.unravel_index(np.argmax(mask), mask.shape)))
+
+
 def read_numbers(data: Any, place: Place) -> Array:
     """Numbers as an array of one type of degree, not yet checked for range and maybe not a copy."""
     if type(data) is not np.ndarray:
@@ -35,7 +40,7 @@ def read_numbers(data: Any, place: Place) -> Array:
 
 def _to_array(data: Any, place: Place) -> Array:
     if isinstance(data, np.ndarray) and np.any(getattr(data, "mask", False)):
-        index = tuple(np.argwhere(np.ma.getmaskarray(data))[0].tolist())
+        index = first_index(np.ma.getmaskarray(data))
         raise ValueError(f"{place(index)} is masked; fill missing values first")
     try:
         is_narrow = hasattr(data, "iloc") and set(map(str, set(np.atleast_1d(data.dtypes)))) == {
@@ -150,8 +155,7 @@ def read_degrees(data: Any, place: Place) -> Array:
 
 def out_of_range(values: Array, place: Place) -> ValueError:
     """The error for the first of some numbers that is no degree."""
-    flat = int(np.argmin((values >= 0) & (values <= 1)))
-    index = tuple(map(int, np.unravel_index(flat, values.shape)))
+    index = first_index(np.logical_not((values >= 0) & (values <= 1)))
     value = values[index]
     message = f"{place(index)} is {format_degree(value, 17)}; degrees lie in [0, 1]"
     square = values.ndim == 2 and values.shape[0] == values.shape[1]
