@@ -8,7 +8,7 @@ import numpy as np
 
 import fuzzyrel
 from fuzzyrel.cli.classes import MOST_LINES, class_data, class_lines
-from fuzzyrel.cli.report import Columns, records
+from fuzzyrel.cli.report import records
 from fuzzyrel.cli.sources import load_table
 from fuzzyrel.cli.text import wrapped
 from fuzzyrel.clustering.centres import Centres
@@ -80,10 +80,8 @@ class KMeansReport:
             data["memberships"] = dict(zip(labels, self._memberships.tolist(), strict=True))
         return data
 
-    def result(self) -> Columns:
-        degrees = [] if self._memberships is None else self._memberships.T.tolist()
-        memberships = {f"membership {i}": column for i, column in enumerate(degrees, 1)}
-        return Columns(self._found.partition.to_columns() | memberships)
+    def result(self) -> Centres:
+        return self._found
 
     def draw(self, figure: "Figure") -> None:
         figure.set_size_inches(13 if self._elbow else 9, 5.5)

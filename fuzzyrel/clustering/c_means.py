@@ -1,6 +1,7 @@
 """Fuzzy c-means."""
 
 import math
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -29,6 +30,11 @@ class FuzzyCentres(Centres):
     memberships: FuzzyRelation
     # The sum of membership² times squared distance, over n times the least squared gap of centres.
     xie_beni: float
+
+    def to_columns(self) -> dict[str, Sequence[Any]]:
+        """Return each sample's label, its class, and its membership in every class."""
+        degrees = np.asarray(self.memberships).T.tolist()
+        return super().to_columns() | {f"membership {i}": x for i, x in enumerate(degrees, 1)}
 
 
 def fuzzy_cmeans(

@@ -1,6 +1,7 @@
 """What k-means and fuzzy c-means share: checked input, starting centres, and their result."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -130,6 +131,10 @@ class Centres:
         step = 1 + BAND_ENTRIES // centres.shape[1]
         self._squares = cost if is_sse else sum(in_slices(squares, problem.size, step))
         self.sse = float(space.squared(self._squares))
+
+    def to_columns(self) -> dict[str, Sequence[Any]]:
+        """Return each sample's label and class, counted from 1, as `write_table` takes them."""
+        return self.partition.to_columns()
 
     def __repr__(self) -> str:
         steps = counted(self.iterations, "iteration") + ", not converged" * (not self.converged)
