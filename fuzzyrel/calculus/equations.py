@@ -10,7 +10,7 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.calculus.covers import Candidate, irredundant_covers
-from fuzzyrel.calculus.products import as_columns, left_residual
+from fuzzyrel.calculus.products import as_columns, greatest_right_factor
 from fuzzyrel.degrees import Algebra, Array, Noise, algebra_of, format_degree
 from fuzzyrel.relation import FuzzyRelation, FuzzySet
 from fuzzyrel.relation.fuzzy_set import is_set
@@ -39,7 +39,7 @@ def solve(A: Any, B: Any, tnorm: TNormLike = None) -> "Solution":
 
     Sanchez (1976), Resolution of composite fuzzy relation equations.
     """
-    return Solution(FuzzyRelation(A), B, tnorm)
+    return Solution(A, B, tnorm)
 
 
 class _Attempt(NamedTuple):
@@ -57,9 +57,9 @@ class _Attempt(NamedTuple):
 class Solution:
     """What `solve` found."""
 
-    def __init__(self, A: FuzzyRelation, B: Any, tnorm: TNormLike) -> None:
-        self._a, self._b, self._is_set = A._operand, as_columns(B), is_set(B)
-        self._residual = left_residual(A, FuzzyRelation._of(self._b), tnorm)._operand
+    def __init__(self, A: Any, B: Any, tnorm: TNormLike) -> None:
+        self._a, self._b, self._is_set = FuzzyRelation._read(A), as_columns(B), is_set(B)
+        self._residual = greatest_right_factor(self._a, self._b, tnorm)
         self._connective = self._residual.connective(tnorm)
         self._is_rounded = self._residual.store.algebra.rounds and not self._connective.selects
 

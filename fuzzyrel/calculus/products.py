@@ -75,8 +75,12 @@ def left_residual(A: Any, B: Any, tnorm: TNormLike = None) -> Any:
     >>> left_residual([[0.8, 0.3]], [[0.5]])[0, 0]
     0.5
     """
-    converse, names = FuzzyRelation._read(A).transposed(), ("A's rows", "B's rows")
-    return shaped_like(end_to_end(converse, as_columns(B), tnorm, "residuum", names), None, B)
+    return shaped_like(greatest_right_factor(FuzzyRelation._read(A), as_columns(B), tnorm), None, B)
+
+
+def greatest_right_factor(a: Operand, b: Operand, tnorm: TNormLike) -> Operand:
+    """The left residual of two operands."""
+    return end_to_end(a.transposed(), b, tnorm, "residuum", ("A's rows", "B's rows"))
 
 
 def right_residual(B: Any, A: Any, tnorm: TNormLike = None) -> Any:

@@ -11,8 +11,8 @@ from fuzzyrel.degrees import Array, algebra_of, read_numbers
 from fuzzyrel.kernels import layout
 from fuzzyrel.kernels.threads import in_slices
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
-from fuzzyrel.relation.operands import is_pandas
+from fuzzyrel.relation.frames import names_in, read_frame
+from fuzzyrel.relation.labels import Labels, read_axis
 
 
 def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
@@ -24,12 +24,10 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
     rows = columns = None
     if isinstance(given, Table):
         given, rows, columns = given.values, given.labels, given.columns
-    elif is_pandas(given, "DataFrame"):
-        given, rows, columns = (
-            given.to_numpy(),
-            pandas_labels(given.index),
-            pandas_labels(given.columns),
-        )
+    elif frame := read_frame(given):
+        given = frame.values
+        if not frame.is_series:
+            rows, columns = names_in(frame.rows), names_in(frame.columns)
     values = read_numbers(given, lambda index: f"the distance at {index}")
     values = values.astype(float) if values.dtype == object else values
     square = _unfolded(values) if values.ndim == 1 else values

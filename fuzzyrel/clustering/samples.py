@@ -11,8 +11,10 @@ from fuzzyrel.clustering.table import Table
 from fuzzyrel.degrees import FLOAT32, FLOAT64, Algebra, Array, first_index, read_numbers
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
-from fuzzyrel.relation.operands import is_pandas
+from fuzzyrel.relation.frames import Axis, names_in, read_frame
+from fuzzyrel.relation.fuzzy_set import has_labelled_rows
+from fuzzyrel.relation.labels import Labels, read_axis
+from fuzzyrel.storage import is_dask_array
 
 T = TypeVar("T")
 
@@ -70,11 +72,14 @@ def read_samples(given: Any, least: int = 2) -> Samples:
         raise TypeError("expected samples, not a relation; cluster that with PartitionTree(R)")
     if isinstance(given, str) or hasattr(given, "__fspath__"):
         raise TypeError(f"expected samples, not the path {given!r}; read it with read_table")
-    rows = columns = None
+    rows: Axis = None
+    columns: Axis = None
     if isinstance(given, Table):
         given, rows, columns = given.values, given.labels, given.columns
-    elif is_pandas(given, "DataFrame"):
-        given, rows, columns = given.to_numpy(), pandas_labels(given.index), given.columns.tolist()
+    elif frame := read_frame(given):
+        given, rows, columns = frame.values, frame.rows, frame.columns
+    elif has_labelled_rows(given):
+        given, columns = _aligned_rows(given)
     elif hasattr(given, "toarray"):
         given = given.toarray()
     values = read_numbers(given, lambda index: _place(rows, columns, index))
@@ -86,12 +91,7 @@ def read_samples(given: Any, least: int = 2) -> Samples:
             f"this needs at least {least} samples and one column; "
             f"got {len(values)} sample(s) of {values.shape[1]} column(s)"
         )
-    try:
-        labels = read_axis(rows, len(values), "labels")
-    except ValueError as error:
-        raise ValueError(
-            f"{error}; number a DataFrame's rows with reset_index(drop=True)"
-        ) from None
+    labels = _row_labels(rows, len(values))
     source = FLOAT32 if values.dtype == np.float32 else FLOAT64
     samples = Samples(np.asarray(values, float), labels, columns, source)
     if not all(in_bands(lambda rows: np.isfinite(samples.values[rows]).all(), values.shape, 4)):
@@ -102,21 +102,35 @@ def read_samples(given: Any, least: int = 2) -> Samples:
     return samples
 
 
+def _aligned_rows(rows: Any) -> tuple[list[list[Any]], Axis]:
+    """Fuzzy sets, series or dicts as the rows of a table, with their values matched by label."""
+    table, columns = [], Labels.positional(len(rows[0]))
+    for number, row in enumerate(rows):
+        names, values = zip(*row.items(), strict=True) if hasattr(row, "items") else (None, row)
+        own = Labels.positional(len(values)) if names is None else Labels.read(names)
+        columns, order = columns.match(own, "the earlier samples' columns", f"sample {number}'s")
+        table.append(list(values) if order is None else [values[j] for j in order])
+    return table, columns.items
+
+
+def _row_labels(rows: Axis, count: int) -> Labels:
+    """An index with repeats, as `concat` leaves it, tells no rows apart, so positions do."""
+    if rows is None or (names_in(rows) is not None and len(set(rows)) < count):
+        return Labels.positional(count)
+    return read_axis(names_in(rows), count, "labels")
+
+
 def like(given: Any, values: Array) -> Any:
     """New values in the kind of table that a user gave."""
     if isinstance(given, Table):
         return dataclasses.replace(given, values=values)
-    if is_pandas(given, "DataFrame"):
-        return type(given)(values, given.index, given.columns)
-    if is_lazy(given):
+    if frame := read_frame(given):
+        return frame.rebuild(values)
+    if is_dask_array(given):
         import dask.array
 
         return dask.array.from_array(values, "auto" if np.isnan(given.size) else given.chunks)
     return values
-
-
-def is_lazy(given: Any) -> bool:
-    return hasattr(given, "__dask_graph__") and hasattr(given, "chunks")
 
 
 def column_extremes(values: Array) -> tuple[Array, Array]:

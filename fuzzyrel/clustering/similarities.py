@@ -9,7 +9,7 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.clustering import neighbours
 from fuzzyrel.clustering.measures import Measure, fit_measure
-from fuzzyrel.clustering.samples import Samples, is_lazy, read_samples, whole_number
+from fuzzyrel.clustering.samples import Samples, read_samples, whole_number
 from fuzzyrel.degrees import FLOAT64, Array, read_level, read_numbers
 from fuzzyrel.kernels.pairing import Targets
 from fuzzyrel.kernels.threads import in_bands
@@ -51,7 +51,7 @@ def similarity(
         count = None if neighbors is None else whole_number(neighbors, "neighbors")
         least = 0.0 if threshold is None else float(read_level(threshold, "the threshold"))
         return as_relation(neighbours.sparse_store(measure, count, least), table, measure)
-    if is_lazy(samples):
+    if storage.is_dask_array(samples):
         return as_relation(
             _lazy_store(measure, len(table.values), samples.chunks[0]), table, measure
         )

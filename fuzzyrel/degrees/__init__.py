@@ -14,6 +14,7 @@ from fuzzyrel.degrees.algebra import (
 from fuzzyrel.degrees.noise import NO_NOISE, Noise
 from fuzzyrel.degrees.reading import (
     Place,
+    as_written,
     copy_if_valid,
     first_index,
     format_degree,
@@ -21,6 +22,7 @@ from fuzzyrel.degrees.reading import (
     read_degrees,
     read_level,
     read_numbers,
+    side_by_side_columns,
 )
 
 __all__ = [
@@ -34,6 +36,7 @@ __all__ = [
     "Operations",
     "Place",
     "algebra_of",
+    "as_written",
     "copy_if_valid",
     "first_index",
     "format_degree",
@@ -41,6 +44,7 @@ __all__ = [
     "read_degrees",
     "read_level",
     "read_numbers",
+    "side_by_side_columns",
     "symbolic_algebra",
     "to_fraction",
 ]

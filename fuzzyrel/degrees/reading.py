@@ -43,10 +43,7 @@ def _to_array(data: Any, place: Place) -> Array:
         index = first_index(np.ma.getmaskarray(data))
         raise ValueError(f"{place(index)} is masked; fill missing values first")
     try:
-        is_narrow = hasattr(data, "iloc") and set(map(str, set(np.atleast_1d(data.dtypes)))) == {
-            "Float32"
-        }
-        array = data.to_numpy(np.float32, na_value=np.nan) if is_narrow else np.asarray(data)
+        array = np.asarray(data)
     except ValueError:
         _refuse_ragged(data)
         raise
@@ -57,11 +54,7 @@ def _to_array(data: Any, place: Place) -> Array:
 
 
 def _beside_float32(data: Any, dimensions: int) -> list[Any] | None:
-    """The entries of a list or a DataFrame, if NumPy has widened some float32 among them."""
-    if hasattr(data, "iloc") and dimensions == 2:
-        if not any(str(kind).lower() == "float32" for kind in set(data.dtypes)):
-            return None
-        data = list(zip(*(column.to_numpy() for _, column in data.items()), strict=True))
+    """The entries of a list, if NumPy has widened some float32 among them."""
     if not isinstance(data, list | tuple) or dimensions not in (1, 2):
         return None
     rows = data if dimensions == 2 else [data]
@@ -72,6 +65,45 @@ def _beside_float32(data: Any, dimensions: int) -> list[Any] | None:
         for row in rows
     )
     return [entry for row in rows for entry in row] if any(kinds) else None
+
+
+def as_written(values: Array) -> Array:
+    """Read float32 values as their shortest decimals, in float64, so that 0.7 stays 0.7.
+
+    Plain conversion would give 0.699999988, which is not in the cut at 0.7.
+    """
+    wide = values.astype(np.float64)
+    with np.errstate(all="ignore"):
+        exponents = np.floor(np.log10(abs(wide)))
+    # Powers of ten are exact floats up to 1e22. Values that would need more go through text.
+    is_open = (exponents >= -14) & (exponents <= 5)
+    by_text = ~is_open & np.isfinite(exponents)
+    wide[by_text] = values[by_text].astype(str).astype(np.float64)
+    for digits in range(6, 10):
+        scales = 10.0 ** (digits - 1 - exponents[is_open])
+        rounded = np.rint(wide[is_open] * scales) / scales
+        fits = rounded.astype(np.float32) == values[is_open]
+        wide[is_open] = np.where(fits, rounded, wide[is_open])
+        is_open[is_open] = ~fits
+    return wide
+
+
+def side_by_side_columns(columns: list[Array]) -> Array:
+    """Join columns of different types into a matrix, without giving float32 false digits."""
+    if any(column.dtype.kind not in "fiub" for column in columns):
+        matrix = np.empty((len(columns[0]), len(columns)), object)
+        for position, column in enumerate(columns):
+            matrix[:, position] = list(column)  # `astype(object)` would widen float32.
+        return matrix
+    narrow = [column.dtype.kind == "f" and column.itemsize <= 4 for column in columns]
+    if not any(narrow):
+        return np.stack(columns).T
+    others = [column for column, is_narrow in zip(columns, narrow, strict=True) if not is_narrow]
+    stays_narrow = all(each.dtype.kind != "f" and np.isin(each, (0, 1)).all() for each in others)
+    numbers = [read_numbers(column, str) for column in columns]
+    if stays_narrow:
+        return np.stack(numbers, dtype=np.float32).T
+    return np.stack([as_written(x) if x.dtype == np.float32 else x for x in numbers]).T
 
 
 def _refuse_ragged(rows: Any) -> None:

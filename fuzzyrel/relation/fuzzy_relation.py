@@ -11,7 +11,7 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import FLOAT64, Array, algebra_of, read_level
 from fuzzyrel.relation import display
-from fuzzyrel.relation.fuzzy_set import FuzzySet, is_set
+from fuzzyrel.relation.fuzzy_set import FuzzySet, has_labelled_rows, is_set, stacked
 from fuzzyrel.relation.labels import Label, Labels
 from fuzzyrel.relation.lattice import Cuts, Lattice, Truth
 from fuzzyrel.relation.operands import (
@@ -21,6 +21,7 @@ from fuzzyrel.relation.operands import (
     TNormLike,
     assemble,
     end_to_end,
+    read_bare_matrix,
     read_matrix,
     relabelled,
 )
@@ -46,8 +47,9 @@ def _predicate(name: str, meaning: str) -> Callable[..., Truth]:
 class FuzzyRelation(Lattice):
     """A degree in [0, 1] for each pair of a row and a column. It is immutable and labelled.
 
-    `degrees` is a nested list, a NumPy array, a pandas frame, a SciPy sparse matrix, a SymPy
-    matrix or a Dask array. `labels` names both axes; `rows` and `columns` name one each.
+    `degrees` is a nested list, a NumPy array, a data frame, an xarray, a list of fuzzy sets, a
+    SciPy sparse matrix, a SymPy matrix or a Dask array. `labels` names both axes;
+    `rows` and `columns` name one each.
 
     >>> R = FuzzyRelation([[1, 0.8, 0], [0.8, 1, 0.5], [0, 0.5, 1]], labels=["a", "b", "c"])
     >>> print(R @ R)
@@ -75,7 +77,12 @@ class FuzzyRelation(Lattice):
             if rows is not None or columns is not None:
                 raise TypeError("give labels= for both axes, or rows= and columns=, but not both")
             rows = columns = labels
-        if type(degrees) is not np.ndarray and isinstance(degrees, FuzzyRelation):
+        if type(degrees) is np.ndarray:
+            self._operand = read_matrix(degrees, rows, columns, tnorm)
+            return
+        if has_labelled_rows(degrees):
+            degrees = FuzzyRelation._of(stacked(degrees))
+        if isinstance(degrees, FuzzyRelation):
             given = degrees if tnorm is None else degrees.with_tnorm(tnorm)
             self._operand = relabelled(given._operand, rows, columns)
         else:
@@ -170,7 +177,7 @@ class FuzzyRelation(Lattice):
             raise TypeError("a relation meets a fuzzy set only in A @ R and R @ A; see A.extend")
         if other is None or isinstance(other, Number):
             raise TypeError(f"expected a relation or a matrix, got {other!r}; see map and cut")
-        return read_matrix(other)
+        return stacked(other) if has_labelled_rows(other) else read_bare_matrix(other)
 
     def _shaped(self, degrees: Array) -> Array:
         return degrees
@@ -366,12 +373,28 @@ class FuzzyRelation(Lattice):
         return pandas.DataFrame(np.array(self), rows, columns, copy=False)
 
     def to_networkx(self, weight: str = "weight") -> Any:
-        """A directed graph of all objects, with an edge for each positive degree."""
+        """A directed graph of all objects, with an edge for each positive degree.
+
+        A relation between two sets gives a bipartite graph, whose nodes have the attribute
+        `bipartite`: 0 for rows and 1 for columns. If the two sets share a label, their nodes are
+        kept apart as ("row", x) and ("column", y).
+        """
         import networkx
 
         graph = networkx.DiGraph()
-        graph.add_nodes_from(self.rows + self.columns)
-        graph.add_weighted_edges_from(self.pairs(), weight)
+        rows, columns, pairs = self.rows, self.columns, self.pairs()
+        if self._operand.rows is self._operand.columns:
+            graph.add_nodes_from(rows)
+        else:
+            if not set(rows).isdisjoint(columns):
+                rows, columns = (
+                    tuple(("row", x) for x in rows),
+                    tuple(("column", y) for y in columns),
+                )
+                pairs = ((("row", x), ("column", y), degree) for x, y, degree in pairs)
+            for side, nodes in enumerate((rows, columns)):
+                graph.add_nodes_from((node, {"bipartite": side}) for node in nodes)
+        graph.add_weighted_edges_from(pairs, weight)
         return graph
 
     def to_sympy(self) -> Any:

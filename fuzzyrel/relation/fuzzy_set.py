@@ -1,6 +1,6 @@
 """`FuzzySet`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -8,9 +8,17 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array, read_degrees, read_numbers
 from fuzzyrel.relation import display
-from fuzzyrel.relation.labels import Label, Labels, pandas_labels, read_axis
+from fuzzyrel.relation.frames import names_in, read_frame
+from fuzzyrel.relation.labels import Label, Labels, read_axis
 from fuzzyrel.relation.lattice import Lattice
-from fuzzyrel.relation.operands import ONE_ROW, Operand, assemble, is_pandas, place_among
+from fuzzyrel.relation.operands import (
+    ONE_ROW,
+    Operand,
+    assemble,
+    place_among,
+    shared_tnorm,
+    side_by_side,
+)
 from fuzzyrel.storage import DenseStore
 
 if TYPE_CHECKING:
@@ -18,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class FuzzySet(Lattice):
-    """A degree of membership for each of some objects, from a list, a dict or a pandas Series.
+    """A degree of membership for each of some objects, from a list, a dict or a series.
 
     It has the lattice operators and cuts of a relation. ``A @ R`` is the image of A under R,
     which is Zadeh's compositional rule of inference, and ``R @ A`` is the inverse image.
@@ -41,8 +49,8 @@ class FuzzySet(Lattice):
         if isinstance(degrees, FuzzySet):
             carried, columns = degrees._operand, degrees._operand.columns
             own, degrees = columns if columns.given else None, carried.store.dense()[0]
-        elif is_pandas(degrees, "Series"):
-            own, degrees = pandas_labels(degrees.index), degrees.to_numpy()
+        elif frame := read_frame(degrees):
+            own, degrees = names_in(frame.rows), frame.values
         elif isinstance(degrees, Mapping):
             own, degrees = list(degrees), list(degrees.values())
         names = own if labels is None else labels
@@ -60,7 +68,12 @@ class FuzzySet(Lattice):
     def _read(cls, other: Any) -> Operand:
         if isinstance(other, Lattice) and not isinstance(other, FuzzySet):
             raise TypeError("a fuzzy set meets a relation only in A @ R and R @ A; see A.extend")
-        return other._operand if isinstance(other, FuzzySet) else cls(other)._operand
+        if isinstance(other, FuzzySet):
+            return other._operand
+        operand, frame = cls(other)._operand, read_frame(other)
+        if operand.columns.given or (frame and frame.rows is not None):
+            return operand
+        return operand._replace(columns=Labels.positional(len(operand.columns)))
 
     @classmethod
     def _of_row(cls, row: Operand) -> Self:
@@ -134,8 +147,24 @@ def _relation(given: Any) -> "FuzzyRelation":
     return FuzzyRelation._of(FuzzyRelation._read(given))
 
 
+def has_labelled_rows(data: Any) -> bool:
+    """Whether `data` is a list with fuzzy sets, series or dicts among its rows."""
+    return isinstance(data, list | tuple) and any(
+        hasattr(kind, "items") or hasattr(kind, "indexes") for kind in set(map(type, data))
+    )
+
+
+def stacked(sets: Sequence[Any]) -> Operand:
+    """Some fuzzy sets as the rows of a matrix, aligned by their labels."""
+    operands = [FuzzySet._read(each) for each in sets]
+    joint, stores = side_by_side(operands)
+    store = DenseStore(np.concatenate([each.dense() for each in stores]), joint.store.algebra)
+    rows = Labels.positional(len(sets))
+    return Operand(store, rows, joint.columns, shared_tnorm(operands), joint.noise)
+
+
 def is_set(other: Any) -> bool:
     """Whether an operand is a fuzzy set or a bare list of degrees, and so no relation."""
     if isinstance(other, list | tuple):
-        return bool(other) and np.ndim(other[0]) == 0
-    return type(other) is dict or len(getattr(other, "shape", ())) == 1
+        return bool(other) and not isinstance(other[0], Mapping) and np.ndim(other[0]) == 0
+    return isinstance(other, dict) or len(getattr(other, "shape", ())) == 1

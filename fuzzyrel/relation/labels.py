@@ -14,7 +14,13 @@ _CAN_BE_MISSING = ("float", "NAType", "NaTType")
 
 
 class Labels:
-    """Distinct labels in order. An axis that was given none is numbered from 0."""
+    """Distinct labels in order. An axis that was given none is numbered from 0.
+
+    The axis of a bare array is `positional`: its numbers name nothing, so it matches any other
+    axis by position, even one whose labels are 0 to n - 1 in another order.
+    """
+
+    is_positional = False
 
     def __init__(self, items: Sequence[Label], positions: dict[Label, int] | None = None) -> None:
         self.items = items
@@ -26,6 +32,13 @@ class Labels:
     @functools.lru_cache(maxsize=64)
     def numbered(count: int) -> "Labels":
         return Labels(range(count))
+
+    @staticmethod
+    @functools.lru_cache(maxsize=64)
+    def positional(count: int) -> "Labels":
+        labels = Labels(range(count))
+        labels.is_positional = True
+        return labels
 
     @classmethod
     def read(cls, given: Any, what: str = "labels") -> "Labels":
@@ -74,7 +87,7 @@ class Labels:
         return len(self.items)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Labels, (self.items,)
+        return (Labels.positional, (len(self),)) if self.is_positional else (Labels, (self.items,))
 
     def position(self, label: Label, what: str) -> int:
         if not self.given and isinstance(label, int | np.integer) and 0 <= label < len(self):
@@ -118,7 +131,7 @@ class Labels:
 
     def order_of(self, other: "Labels") -> Array | None:
         """Where `other` has each of these labels, if it has just these."""
-        if len(self) != len(other):
+        if len(self) != len(other) or self.is_positional or other.is_positional:
             return None
         try:
             return np.array([other.positions[item] for item in self.items], np.intp)
@@ -196,12 +209,6 @@ def read_axis(given: Any, count: int, what: str) -> Labels:
             f"there are {len(labels)} {what} for {count} objects: {listed(labels.items)}"
         )
     return labels
-
-
-def pandas_labels(index: Any) -> Any:
-    """The labels in a pandas index; None for the default one, which names nothing."""
-    is_default = type(index).__name__ == "RangeIndex" and (index.start, index.step) == (0, 1)
-    return None if is_default else index.tolist()
 
 
 def listed(items: Sequence[Any], most: int = 8) -> str:

@@ -21,8 +21,16 @@ from fuzzyrel.degrees import (
     algebra_of,
     read_level,
 )
+from fuzzyrel.relation.frames import read_frame
 from fuzzyrel.relation.mapping import Mapper
-from fuzzyrel.relation.operands import Operand, TNormLike, assemble, shared_tnorm, side_by_side
+from fuzzyrel.relation.operands import (
+    Operand,
+    TNormLike,
+    assemble,
+    shared_tnorm,
+    side_by_side,
+    with_numbered_axes,
+)
 from fuzzyrel.storage import DenseStore, Store
 from fuzzyrel.tnorms import TNorm
 
@@ -58,6 +66,8 @@ class Lattice(ABC):
 
     @classmethod
     def _of(cls, operand: Operand) -> Self:
+        if operand.rows.is_positional or operand.columns.is_positional:
+            operand = with_numbered_axes(operand)
         self = object.__new__(cls)
         self._operand = operand
         return self
@@ -268,7 +278,10 @@ class Lattice(ABC):
         return both(included(mine, theirs, noise), lambda: included(theirs, mine, noise))
 
     def __eq__(self, other: object) -> Truth:  # type: ignore[override]
-        if not (isinstance(other, Lattice | Number | list | tuple) or hasattr(other, "shape")):
+        is_comparable = isinstance(other, Lattice | Number | list | tuple) or hasattr(
+            other, "shape"
+        )
+        if not (is_comparable or read_frame(other)):
             return NotImplemented
         return self.equals(other)
 

@@ -1,14 +1,14 @@
 """What a relation or a set consists of, and how two of them are brought together."""
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage, tnorms
-from fuzzyrel.degrees import NO_NOISE, Algebra, Array, Noise, Place, read_numbers
-from fuzzyrel.relation.labels import Labels, pandas_labels, read_axis
+from fuzzyrel.degrees import NO_NOISE, Algebra, Array, Noise, Place
+from fuzzyrel.relation.frames import Frame, names_in, read_frame
+from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.storage import Store
 from fuzzyrel.tnorms import Connective, TNorm
 
@@ -82,8 +82,34 @@ def assemble(
     return Operand(store, rows, columns, tnorm, store.algebra.noise if noise is None else noise)
 
 
-def is_pandas(data: Any, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(data, getattr(sys.modules["pandas"], kind))
+def with_numbered_axes(operand: Operand) -> Operand:
+    """The operand as a result: the positions of a bare array become the labels 0 to n - 1."""
+    rows, columns = (
+        Labels.numbered(len(axis)) if axis.is_positional else axis
+        for axis in (operand.rows, operand.columns)
+    )
+    return assemble(operand.store, rows, columns, *operand[3:])
+
+
+def read_bare_matrix(data: Any) -> Operand:
+    """A matrix that meets a relation. Its axes match by position, unless they have an index."""
+    frame = read_frame(data)
+    if frame is None:
+        operand = read_matrix(data)
+        rows, columns = map(Labels.positional, operand.store.shape)
+        return operand._replace(rows=rows, columns=columns)
+    return _from_frame(frame, None, Labels.positional)
+
+
+def _from_frame(frame: Frame, tnorm: TNormLike, unindexed: Callable[[int], Labels]) -> Operand:
+    store = storage.from_matrix(frame.values, place_among(frame.rows, frame.columns))
+    rows, columns = (
+        unindexed(count) if axis is None else read_axis(names_in(axis), count, f"{what} labels")
+        for axis, count, what in zip(
+            (frame.rows, frame.columns), store.shape, ("row", "column"), strict=True
+        )
+    )
+    return assemble(store, rows, columns, None if tnorm is None else tnorms.get(tnorm))
 
 
 def read_matrix(
@@ -91,10 +117,8 @@ def read_matrix(
 ) -> Operand:
     """A user's matrix and labels, checked and copied."""
     if type(data) is not np.ndarray:
-        if is_pandas(data, "DataFrame"):
-            own = pandas_labels(data.index), pandas_labels(data.columns)
-            values = read_numbers(data, place_among(*own))
-            return relabelled(read_matrix(values, *own, tnorm), rows, columns)
+        if frame := read_frame(data):
+            return relabelled(_from_frame(frame, tnorm, Labels.numbered), rows, columns)
         if hasattr(data, "is_Matrix") and hasattr(data, "tolist"):
             data = np.array(data.tolist(), object).reshape(data.shape)
         elif isinstance(data, str | bytes | dict) and not hasattr(data, "tocsr"):

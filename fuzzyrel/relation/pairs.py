@@ -9,8 +9,9 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array, Place, algebra_of, format_degree, read_degrees, read_numbers
+from fuzzyrel.relation.frames import read_frame
 from fuzzyrel.relation.labels import Labels, by_first_use, plain_labels
-from fuzzyrel.relation.operands import Operand, assemble, is_pandas
+from fuzzyrel.relation.operands import Operand, assemble
 from fuzzyrel.storage import Entries
 
 
@@ -78,16 +79,13 @@ def _columns(triples: Any) -> tuple[Any, Any, Any]:
             (*pair, value) if isinstance(pair, tuple) else (pair, value)
             for pair, value in triples.items()
         ]
-    elif is_pandas(triples, "DataFrame") or isinstance(triples, np.ndarray):
-        if triples.ndim != 2 or triples.shape[1] != 3:
-            raise ValueError(f"a table of pairs has three columns; got shape {triples.shape}")
-        if isinstance(triples, np.ndarray):
-            return _whole(triples[:, 0]), _whole(triples[:, 1]), triples[:, 2]
-        return (
-            triples.iloc[:, 0].tolist(),
-            triples.iloc[:, 1].tolist(),
-            triples.iloc[:, 2].to_numpy(),
-        )
+    elif isinstance(triples, np.ndarray):
+        _require_three_columns(triples.shape)
+        return _whole(triples[:, 0]), _whole(triples[:, 1]), triples[:, 2]
+    elif (frame := read_frame(triples)) and not frame.is_series:
+        _require_three_columns(frame.shape)
+        x, y, value = _roles_of(frame.columns)
+        return frame.labels_in(x), frame.labels_in(y), frame.column(value)
     if not isinstance(triples, Iterable) or isinstance(triples, str):
         raise TypeError(f"pairs are given as (x, y, value) triples; got {triples!r:.60}")
     rows = list(triples)
@@ -96,6 +94,21 @@ def _columns(triples: Any) -> tuple[Any, Any, Any]:
             if isinstance(row, str | Mapping | set) or not hasattr(row, "__len__") or len(row) != 3:
                 raise ValueError(f"each pair is a triple (x, y, value); pair {index} is {row!r}")
     return [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
+
+
+def _require_three_columns(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or shape[1] != 3:
+        raise ValueError(f"a table of pairs has three columns; got shape {shape}")
+
+
+def _roles_of(headings: Any) -> tuple[int, int, int]:
+    """The positions of x, y and the value: by their headings if those tell, or else in order."""
+    names = [str(heading).lower() for heading in headings or ()]
+    for source, target in (("source", "target"), ("from", "to")):
+        if source in names and target in names:
+            x, y = names.index(source), names.index(target)
+            return x, y, 3 - x - y
+    return 0, 1, 2
 
 
 def _whole(ends: Array) -> Array:

@@ -1,6 +1,6 @@
 """Ways to hold a matrix of degrees, behind the one contract `Store`."""
 
-from fuzzyrel.storage.building import from_entries, from_matrix, identity
+from fuzzyrel.storage.building import from_entries, from_matrix, identity, is_dask_array
 from fuzzyrel.storage.dense import DenseStore
 from fuzzyrel.storage.memory import require_dense, require_memory
 from fuzzyrel.storage.store import Entries, Excess, Store, exceeding, pointwise, product
@@ -15,6 +15,7 @@ __all__ = [
     "from_entries",
     "from_matrix",
     "identity",
+    "is_dask_array",
     "pointwise",
     "product",
     "require_dense",

@@ -33,7 +33,7 @@ def from_matrix(data: Any, place: Place) -> Store:
 
             _require_matrix(data.shape)
             return SparseStore.from_scipy(data, place)
-        if hasattr(data, "__dask_graph__") and hasattr(data, "chunks"):
+        if is_dask_array(data):
             from fuzzyrel.storage.blocked import BlockedStore
 
             _require_matrix(data.shape)
@@ -55,6 +55,11 @@ def from_matrix(data: Any, place: Place) -> Store:
     if not all(in_bands(lambda rows: copy_if_valid(source[rows], target[rows]), target.shape)):
         raise out_of_range(values, place)
     return DenseStore(out)
+
+
+def is_dask_array(data: Any) -> bool:
+    """Whether `data` is a Dask array itself, and not another collection that Dask can compute."""
+    return "dask.array" in sys.modules and isinstance(data, sys.modules["dask.array"].Array)
 
 
 def _require_matrix(shape: tuple[int, ...]) -> None:

@@ -107,7 +107,8 @@ def test_alignment():
     assert (A.tolist() @ R) == R @ R and (A <= R) is True and (A | R).labels == R.labels
     assert (WIDE @ A).columns == (0, 1, 2)
     permuted = FuzzyRelation(A).restrict([2, 0, 1])
-    assert permuted == A and permuted @ A == A @ permuted == definitions.compose(A, A)
+    numbered = FuzzyRelation(A)
+    assert permuted == numbered and permuted @ numbered == numbered @ permuted == numbered**2
 
 
 def test_the_tnorm_is_carried():

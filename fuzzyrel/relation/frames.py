@@ -1,0 +1,135 @@
+"""Labelled data from other libraries, taken apart into plain arrays and labels.
+
+Data frames and series of every kind (pandas, Polars, Arrow and others) are read through Narwhals.
+xarray, which Narwhals does not cover, is read through its own indexes.
+"""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel.degrees import Array, side_by_side_columns
+from fuzzyrel.relation.labels import Label
+
+# The labels along one axis. A `range` is a default index, which numbers the objects without
+# naming them, and None is an axis that has no index at all.
+Axis = Sequence[Label] | None
+
+_NEVER_FRAMES = (np.ndarray, np.generic, list, tuple, Mapping, str, bytes, int, float)
+
+
+class Frame(NamedTuple):
+    """A data frame or a series as NumPy arrays, with the labels of its rows and columns."""
+
+    # One array for each column; or a single array of everything, if the columns share one type.
+    arrays: list[Array]
+    rows: Axis
+    columns: Axis
+    is_series: bool
+    # Makes the same kind of frame, with the same labels, from a new array of the same shape.
+    rebuild: Callable[[Array], Any]
+    # Gives the column at a position as a list of the library's own scalars.
+    listed: Callable[[int], list[Any]] | None = None
+
+    @property
+    def values(self) -> Array:
+        """All values in one array, which has one dimension for a series and two for a frame."""
+        if self.is_series or self.arrays[0].ndim != 1:
+            return self.arrays[0]
+        return side_by_side_columns(self.arrays)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        first = self.arrays[0]
+        return first.shape if self.is_series or first.ndim != 1 else (len(first), len(self.arrays))
+
+    def labels_in(self, position: int) -> Any:
+        """One column of a frame as labels: dates stay the library's own, so that they match."""
+        column = self.column(position)
+        return self.listed(position) if self.listed and column.dtype.kind in "mM" else column
+
+    def column(self, position: int) -> Array:
+        """One column of a frame, in its own type."""
+        return self.arrays[position] if self.arrays[0].ndim == 1 else self.arrays[0][:, position]
+
+
+def read_frame(data: Any) -> Frame | None:
+    """Take a data frame, a series or an xarray apart. Anything else gives None."""
+    if isinstance(data, _NEVER_FRAMES):
+        return None
+    if "xarray" in sys.modules and isinstance(data, sys.modules["xarray"].DataArray):
+        return _from_xarray(data)
+    import narwhals.stable.v2 as nw
+
+    columns = None
+    if nw.dependencies.is_pandas_like_dataframe(data):
+        columns = data.columns
+        if not columns.is_unique:  # Narwhals refuses repeated names, which samples may have.
+            data = data.set_axis(range(len(columns)), axis=1)
+    frame: Any = nw.from_native(data, allow_series=True, pass_through=True)
+    if frame is data and hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
+        frame = nw.from_arrow(data, backend="pyarrow")
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    if isinstance(frame, nw.Series):
+        return _from_series(frame, nw.maybe_get_index(frame))
+    if isinstance(frame, nw.DataFrame):
+        return _from_table(frame, nw.maybe_get_index(frame), columns)
+    return None
+
+
+def names_in(axis: Axis) -> Axis:
+    """The labels of an axis, or None if it only numbers its objects."""
+    return None if isinstance(axis, range) else axis
+
+
+def _labels_of(index: Any) -> Axis:
+    if index is None:
+        return None
+    is_default = (getattr(index, "start", None), getattr(index, "step", None)) == (0, 1)
+    return range(len(index)) if is_default else index.tolist()
+
+
+def _from_xarray(array: Any) -> Frame:
+    rows, columns, *_ = [_labels_of(array.indexes.get(name)) for name in array.dims] + [None] * 2
+    return Frame([array.data], rows, columns, array.ndim < 2, lambda new: array.copy(data=new))
+
+
+def _from_series(series: Any, index: Any) -> Frame:
+    def rebuild(values: Array) -> Any:
+        if index is not None:
+            return type(series.to_native())(values, index, name=series.name)
+        return series.from_numpy(series.name, values, backend=series.implementation).to_native()
+
+    return Frame([_array_of(series)], _labels_of(index), None, True, rebuild)
+
+
+def _from_table(frame: Any, index: Any, column_index: Any) -> Frame:
+    names = frame.columns
+
+    def rebuild(values: Array) -> Any:
+        if index is not None:
+            columns = names if column_index is None else column_index
+            return type(frame.to_native())(values, index, columns)
+        return frame.from_numpy(values, names, backend=frame.implementation).to_native()
+
+    if column_index is not None:
+        columns, types = _labels_of(column_index), set(frame.to_native().dtypes)
+        is_uniform = len(types) <= 1 and all(isinstance(each, np.dtype) for each in types)
+    else:
+        is_default = names == [f"column_{position}" for position in range(len(names))]
+        columns, is_uniform = None if is_default else names, not names
+    # A uniform pandas frame is one block already, which is far quicker to take whole.
+    arrays = [np.asarray(frame.to_native())] if is_uniform else map(_array_of, frame.iter_columns())
+    return Frame(
+        list(arrays), _labels_of(index), columns, False, rebuild, lambda j: frame[:, j].to_list()
+    )
+
+
+def _array_of(series: Any) -> Array:
+    values: Array = series.to_numpy()
+    # pandas widens a sparse column of float32, which would show digits that were never given.
+    stored = getattr(getattr(series.to_native(), "dtype", None), "subtype", None)
+    return values.astype(np.float32) if stored == np.float32 else values
