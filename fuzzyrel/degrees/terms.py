@@ -8,6 +8,8 @@ SymPy for users and to Z3 for proofs.
 import functools
 import itertools
 import math
+import os
+import threading
 import time
 import weakref
 from collections import Counter
@@ -55,6 +57,13 @@ class Node:
 
 _nodes: "weakref.WeakValueDictionary[Any, Node]" = weakref.WeakValueDictionary()
 _serials = itertools.count()
+# Terms are compared by identity, so two threads must never each make their own copy of one.
+_lock = threading.RLock()
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 def make(
@@ -66,9 +75,10 @@ def make(
     if node is None:
         node = Node()
         node.kind, node.arguments, node.value = key
-        node.members, node.serial = frozenset(node.arguments), next(_serials)
-        node.low, node.high = low, high
-        node = _nodes.setdefault(key, node)
+        node.members, node.low, node.high = frozenset(node.arguments), low, high
+        with _lock:
+            node.serial = next(_serials)
+            node = _nodes.setdefault(key, node)
     return node
 
 

@@ -6,6 +6,7 @@ Ctrl-C gets through between two of them.
 
 import functools
 import os
+import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -50,17 +51,23 @@ def in_slices(work: Callable[[int, int], T], count: int, step: int) -> list[T]:
     if count <= step:
         return [work(0, count)]
     results: list[Any] = [None] * -(-count // step)
-    pending = iter(range(len(results)))
+    taken, lock = 0, threading.Lock()
+
+    def take(slices: int) -> int:
+        """Reserve the next slices for this thread, and give the number of the first."""
+        nonlocal taken
+        with lock:
+            first, taken = taken, taken + slices
+        return first
 
     def drain(report: Callable[[float], None] | None = None) -> None:
         try:
-            for index in pending:
+            while (index := take(1)) < len(results):
                 results[index] = work(index * step, min(index * step + step, count))
                 if report:
                     report((index + 1) / len(results))
         finally:
-            for _ in pending:  # After an error or Ctrl-C, the others find nothing left.
-                pass
+            take(len(results))  # After an error or Ctrl-C, the other threads find nothing left.
 
     try:
         others = [_pool().submit(drain) for _ in range(min(thread_count(), len(results)) - 1)]
