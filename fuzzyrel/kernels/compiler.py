@@ -61,6 +61,23 @@ def inlined(function: F) -> F:
     return function
 
 
+@contextlib.contextmanager
+def jit_enabled() -> Iterator[None]:
+    """Let one thread compile, even if NUMBA_DISABLE_JIT is set.
+
+    Kernels are made of vector instructions that have no Python form, so they cannot honour that
+    setting. It is put back afterwards, and so still applies to the user's own functions.
+    """
+    from numba import config
+
+    with _lock:
+        disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT = disabled
+
+
 class Kernel:
     """A function on arrays and numbers that is compiled on its first call, and cached on disk."""
 
@@ -80,22 +97,14 @@ class Kernel:
     def _compile(self, key: Hashable, arguments: tuple[Any, ...]) -> Callable[..., Any]:
         import numba
 
-        with _lock:
+        with jit_enabled():
             while _unregistered:
                 numba.extending.register_jitable(error_model="numpy", forceinline=True)(
                     _unregistered.pop()
                 )
             signature = tuple(map(numba.typeof, arguments))
             if signature not in self._compiled:
-                jit = functools.partial(numba.njit, nogil=True, error_model="numpy")
-                function = self._named_for(signature)
-                try:
-                    compiled = jit(cache=True)(function)
-                    compiled.compile(signature)
-                except (RuntimeError, OSError):  # There is no folder for the cache, or it is full.
-                    compiled = jit(function)
-                    compiled.compile(signature)
-                self._compiled[signature] = compiled
+                self._compiled[signature] = _machine_code(self._named_for(signature), signature)
             return self._compiled.setdefault(key, self._compiled[signature])
 
     def _named_for(self, signature: tuple[Any, ...]) -> Callable[..., Any]:
@@ -113,6 +122,23 @@ class Kernel:
         copy = types.FunctionType(plain.__code__, plain.__globals__, closure=plain.__closure__)
         copy.__qualname__ = f"{plain.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
         return copy
+
+
+def _machine_code(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:
+    """Load a function from Numba's cache if its files are intact, and otherwise compile it."""
+    import numba
+
+    from fuzzyrel.kernels.cache import verified
+
+    jit = functools.partial(numba.njit, nogil=True, error_model="numpy")
+    try:
+        compiled = jit(cache=True)(function)
+        with verified(compiled.stats.cache_path, function.__qualname__):
+            compiled.compile(signature)
+    except (RuntimeError, OSError):  # There is no folder for the cache, or it is full.
+        compiled = jit(function)
+        compiled.compile(signature)
+    return compiled
 
 
 def _kinds(arguments: tuple[Any, ...]) -> Any:

@@ -101,6 +101,56 @@ def test_nowhere_to_cache(tmp_path):
     assert not list(tmp_path.rglob("*.nbi"))
 
 
+def test_damaged_cache_files_are_replaced(tmp_path):
+    script = """
+    import pathlib
+    from fuzzyrel.kernels import chains, compiler
+
+    def load():
+        kernel = compiler.Kernel(chains._weakest.plain)
+        out = np.ones(1)
+        kernel(np.array([0, 0.2, 0.7, 0.2]), np.array([0]), np.array([1]), out, 0, 1)
+        (compiled,) = set(kernel._compiled.values())
+        return out.tolist(), bool(compiled.stats.cache_hits)
+
+    def zeroed(data):
+        return data[: len(data) // 8] + bytes(16) + data[len(data) // 8 + 16 :]
+
+    answer = [0.7]
+    load()
+    damages = [("nbi", lambda data: data[:40]), ("nbc", lambda data: b""), ("nbc", zeroed)]
+    for ending, damage in [*damages, ("sha256", lambda data: bytes([255]))]:
+        (file,) = pathlib.Path("cache").rglob(f"*.{ending}")
+        file.write_bytes(damage(file.read_bytes()))
+        print(load() == (answer, False), load() == (answer, True))
+    """
+    printed = run(tmp_path, JOB, script, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    assert printed.split() == ["True"] * 8
+
+
+def test_numba_told_not_to_compile(tmp_path):
+    script = """
+    import numba
+    from scipy import sparse
+    path = FuzzyRelation(sparse.diags_array(np.full(1999, 0.5), offsets=1), tnorm="product")
+    from fuzzyrel import reachable
+    print(job(0), reachable(path, [0])[0, 3], numba.njit(job) is job)
+    """
+    settings = {"NUMBA_DISABLE_JIT": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert run(tmp_path, JOB, script, **settings) == "True 0.125 True"
+
+
+def test_each_slice_runs_once_when_threads_switch_often():
+    interval, started = sys.getswitchinterval(), []
+    sys.setswitchinterval(1e-6)
+    try:
+        results = threads.in_slices(lambda start, stop: started.append(start) or stop, 50_000, 1)
+    finally:
+        sys.setswitchinterval(interval)
+    assert sorted(started) == list(range(50_000))
+    assert results == list(range(1, 50_001))
+
+
 def test_several_threads_at_once(on_kernels):
     matrices = [definitions.matrix("uniform", (300, 300), seed) for seed in range(6)]
     with ThreadPoolExecutor(6) as pool:
