@@ -3,9 +3,14 @@
 import contextlib
 import math
 import os
+import re
+from collections.abc import Iterator
+from typing import Any
 
 # Below this, asking the system costs more than it protects.
 UNCHECKED_BYTES = 1 << 27
+# One result may take this share of the available memory.
+USABLE_SHARE = 0.9
 
 DENSE_ALTERNATIVE = (
     "work on a part with restrict, keep the relation sparse, cluster it with PartitionTree(R), "
@@ -13,36 +18,95 @@ DENSE_ALTERNATIVE = (
 )
 
 
+# For each version of Linux's control groups, by the type of its file system: the files that hold
+# a group's limits, and the lines of memory.stat for what it uses and cannot give back.
+_GROUP_FILES = {
+    "cgroup2": (("memory.max", "memory.high"), ("anon", "shmem")),
+    "cgroup": (("memory.limit_in_bytes",), ("total_rss", "total_shmem")),
+}
+_PROCESS = "/proc/self"
+
+
 def available_bytes() -> float:
-    """The memory that this process can still take, as far as the system tells."""
-    limits = [math.inf]
-    with contextlib.suppress(AttributeError, OSError, ValueError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    limits.append(1024 * _field("/proc/meminfo", "MemAvailable:"))
-    # A container's limit, in either version of control groups, less what it cannot give back.
-    for limit, statistics, used in (
-        ("memory.max", "memory.stat", "anon "),
-        ("memory/memory.limit_in_bytes", "memory/memory.stat", "total_rss "),
-    ):
-        taken = _field(f"/sys/fs/cgroup/{statistics}", used)
-        limits.append(_field(f"/sys/fs/cgroup/{limit}", "") - (0 if taken == math.inf else taken))
-    address_space = _field("/proc/self/limits", "Max address space")
-    if address_space < math.inf:
-        limits.append(address_space - 1024 * _field("/proc/self/status", "VmSize:"))
-    return min(limits)
+    """The memory that this process can still take, as far as the system tells.
+
+    That is the least of the machine's available memory, the room under `ulimit`, and the room in
+    each control group around the process, by which containers, Slurm and systemd set limits.
+    """
+    import psutil
+
+    rooms = [math.inf]
+    with contextlib.suppress(OSError, psutil.Error):
+        rooms.append(psutil.virtual_memory().available)
+    with contextlib.suppress(OSError, psutil.Error):
+        rooms.extend(_rooms_under_ulimit(psutil))
+    rooms.extend(_rooms_in_control_groups())
+    return max(min(rooms), 0)
 
 
-def _field(path: str, name: str) -> float:
-    with contextlib.suppress(OSError, ValueError), open(path, encoding="ascii") as lines:
-        for line in lines:
-            if line.startswith(name):
-                return float(line.removeprefix(name).split()[0])
-    return math.inf
+def _rooms_under_ulimit(psutil: Any) -> Iterator[int]:
+    if psutil.LINUX:
+        process = psutil.Process()
+        used = process.memory_info()
+        for resource, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
+            if (limit := process.rlimit(resource)[0]) != psutil.RLIM_INFINITY:
+                yield limit - taken
+
+
+def _rooms_in_control_groups() -> Iterator[int]:
+    for kind, folder in _control_groups():
+        limit_files, used_names = _GROUP_FILES[kind]
+        statistics = dict(line.split() for line in _lines(f"{folder}/memory.stat"))
+        used = sum(int(statistics.get(name, 0)) for name in used_names)
+        for name in limit_files:
+            yield from (int(line) - used for line in _lines(f"{folder}/{name}") if line != "max")
+
+
+def _control_groups() -> Iterator[tuple[str, str]]:
+    """The file system type and folder of this process's control group, and of its ancestors."""
+    from pathlib import PurePosixPath
+
+    groups = {}
+    for line in _lines(f"{_PROCESS}/cgroup"):
+        _, controllers, path = line.split(":", 2)
+        if not controllers or "memory" in controllers.split(","):
+            groups["cgroup" if controllers else "cgroup2"] = PurePosixPath(path)
+    for line in _lines(f"{_PROCESS}/mountinfo"):
+        mount, _, file_system = line.partition(" - ")
+        kind, *_, options = file_system.split()
+        if kind in groups and (kind == "cgroup2" or "memory" in options.split(",")):
+            # A container mounts only its own part of the hierarchy, from `root` down.
+            root, mount_point = map(_unescaped, mount.split()[3:5])
+            group = groups[kind]
+            inner = group.relative_to(root) if group.is_relative_to(root) else PurePosixPath()
+            yield from ((kind, f"{mount_point}/{each}") for each in (inner, *inner.parents))
+
+
+def _unescaped(path: str) -> str:
+    """A path from mountinfo, which writes spaces and backslashes as octal escapes."""
+    return re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), path)
+
+
+def _lines(path: str) -> list[str]:
+    """The lines of a file of the system's, or none if this system does not offer it."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return [os.fsdecode(line) for line in file.read().splitlines()]
+    return []
+
+
+def fits(size: float) -> bool:
+    """Whether `size` bytes can be allocated, with some memory left to work in."""
+    return size <= UNCHECKED_BYTES or size <= usable_bytes()
+
+
+def usable_bytes() -> float:
+    """The size of the largest result that `require_memory` lets through."""
+    return max(USABLE_SHARE * available_bytes(), UNCHECKED_BYTES)
 
 
 def require_memory(size: float, what: str, alternative: str) -> None:
     """Raise a `MemoryError` that names the size and the way out, unless `size` bytes fit."""
-    if size > UNCHECKED_BYTES and size > 0.9 * (available := available_bytes()):
+    if size > UNCHECKED_BYTES and size > USABLE_SHARE * (available := available_bytes()):
         raise MemoryError(
             f"{what} needs {_in_units(size)}, but {_in_units(available)} is available; "
             + alternative
