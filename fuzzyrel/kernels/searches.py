@@ -1,6 +1,7 @@
 """Strongest paths in compressed sparse rows by Dijkstra's method, which suits every t-norm."""
 
 import functools
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -41,7 +42,7 @@ def _remove_top(heap: Array, slots: Array, best: Array, size: int) -> None:
 def _search_kernel(steps: str) -> Kernel:
     def search(
         indptr: Array, indices: Array, data: Array, constants: Array,
-        sources: Array, limit: int,
+        sources: Array,
         best: Array, heap: Array, slots: Array, counts: Array, columns: Array, degrees: Array,
     ) -> int:  # fmt: skip
         """Search from one source after another while a row is sure to fit; tell how many."""
@@ -62,7 +63,7 @@ def _search_kernel(steps: str) -> Kernel:
                         if slots[onward] >= 0:
                             _raise(heap, slots, best, onward, np.int64(slots[onward]))
                     work += 1
-                if not size or end - start >= limit:
+                if not size:
                     break
                 item, size = np.int64(heap[0]), size - 1
                 _remove_top(heap, slots, best, size)
@@ -76,35 +77,45 @@ def _search_kernel(steps: str) -> Kernel:
 
 
 def strongest_paths(
-    a: Rows,
-    sources: Array,
-    tnorm: Connective,
-    limit: int,
-    on_piece: Callable[[int], None] = lambda size: None,
-) -> list[Rows]:
-    """Pieces of the closure's rows, with sizes for `indptr` and unsorted columns.
+    a: Rows, sources: Array, tnorm: Connective, take: Callable[[int, Rows], None]
+) -> None:
+    """Find the closure's rows for `sources`, and hand them to `take` in pieces.
 
-    A search stops once it has met `limit` objects. `on_piece` is told each piece's size.
+    `take` gets the position in `sources` of a piece's first row, and the piece, which has its
+    rows' sizes for `indptr`, unsorted columns and no zeros. Several threads call it, in any order.
+    An error that it raises ends the search.
     """
     program, n, index = record(tnorm), len(a.indptr) - 1, a.indices.dtype
     search = _search_kernel(repr(program.steps))
     graph = a.indptr, a.indices, a.data.astype(float, copy=False), program.constants
+    sources, failed = sources.astype(np.int64), threading.Event()
 
-    def task(start: int, stop: int) -> list[Rows]:
+    def task(start: int, stop: int) -> None:
         scratch = np.zeros(n), np.empty(n, index), np.empty(n, index)
         columns, degrees = np.empty(n + SLICE_WORK, index), np.empty(n + SLICE_WORK)
-        pieces, waiting = [], sources[start:stop].astype(np.int64)
-        while len(waiting):
-            counts = np.empty(len(waiting), np.int64)
-            done = search(*graph, waiting, limit, *scratch, counts, columns, degrees)
-            size, waiting = counts[:done].sum(), waiting[done:]
-            on_piece(int(size))
-            found = columns[:size].copy(), degrees[:size].astype(a.data.dtype)
-            pieces.append(Rows(counts[:done].copy(), *found))
-        return pieces
+        try:
+            while start < stop and not failed.is_set():
+                counts = np.empty(stop - start, np.int64)
+                done = search(*graph, sources[start:stop], *scratch, counts, columns, degrees)
+                size = counts[:done].sum()
+                found = columns[:size].copy(), degrees[:size].astype(a.data.dtype)
+                take(start, _without_zeros(Rows(counts[:done].copy(), *found)))
+                start += done
+        except BaseException:  # One slice can take minutes, so the other threads leave theirs.
+            failed.set()
+            raise
 
-    pieces = in_slices(task, len(sources), max(32, min(len(sources) // 16, 4096)))
-    return [piece for part in pieces for piece in part]
+    in_slices(task, len(sources), max(32, min(len(sources) // 16, 4096)))
+
+
+def _without_zeros(piece: Rows) -> Rows:
+    """A piece without the degrees that were too small for float32."""
+    sizes, columns, degrees = piece
+    if degrees.dtype == float or degrees.all():
+        return piece
+    kept = degrees > 0
+    rows = np.repeat(np.arange(len(sizes)), sizes)[kept]
+    return Rows(np.bincount(rows, minlength=len(sizes)), columns[kept], degrees[kept])
 
 
 @functools.cache

@@ -1,12 +1,14 @@
 """Sparse and tree storage at a size where a dense matrix, of 720 GB, would be an error."""
 
+from types import SimpleNamespace
+
 import numpy as np
+import psutil
 import pytest
 from scipy import sparse
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation, FuzzySet
-from fuzzyrel.storage import memory
 from tests import definitions
 from tests.storage.samples import assert_degrees
 
@@ -117,7 +119,7 @@ def test_a_tree_of_small_components_mixes_with_sparse_relations(groups, network)
 @pytest.fixture
 def little_memory(monkeypatch):
     """Make the refusals the same on a machine of any size."""
-    monkeypatch.setattr(memory, "_field", lambda path, name: 2**17 if "Avail" in name else np.inf)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2**27))
 
 
 @pytest.mark.parametrize(
@@ -148,7 +150,7 @@ def test_a_closure_that_fills_in_is_refused(path, little_memory):
 
 
 def test_a_closure_is_stopped_where_a_few_rows_fill_in(little_memory):
-    # So few lead to the hub, which leads to all the rest, that a sample of the rows misses them.
+    # A few objects lead to a hub, which leads to all the rest. The other rows are empty.
     few, hub = 200, 200
     rows, columns = np.r_[:few, [hub] * (N - hub - 1)], np.r_[[hub] * few, hub + 1 : N]
     R = FuzzyRelation(sparse.coo_array((np.ones(N - 1), (rows, columns)), (N, N)))
