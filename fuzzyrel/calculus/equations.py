@@ -78,7 +78,8 @@ class Solution:
     def _slightly_higher(self, first: _Attempt) -> Iterator[Operand]:
         """The greatest solution, had rounding gone the other way."""
         # Where a t-norm is flat, the residuum magnifies B's rounding, so forgive half the noise.
-        algebra, half = first.wanted.algebra, Noise(*(part / 2 for part in first.joint.noise))
+        algebra, noise = first.wanted.algebra, first.joint.noise
+        half = Noise(noise.relative / 2, noise.absolute / 2, noise.is_computed)
         raised = storage.pointwise(
             lambda b: np.minimum(half.ceiling(algebra, b), 1) * (b > 0), first.wanted
         )

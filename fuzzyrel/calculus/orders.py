@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array
-from fuzzyrel.relation import FuzzyRelation, FuzzySet
+from fuzzyrel.relation import FuzzyRelation, FuzzySet, rounding
 from fuzzyrel.relation.labels import Label
 
 
@@ -21,15 +21,20 @@ def strict_part(R: Any) -> FuzzyRelation:
     """
     operand = FuzzyRelation._read(R)
     operand.require_one_set("the strict part")
-    store, algebra, noise = operand.store, operand.store.algebra, operand.noise
+    store, algebra, noise = operand.store, operand.store.algebra, operand.noise.settled()
 
     def lead(ahead: Array, behind: Array) -> Array:
         if not algebra.rounds:
             return np.asarray(algebra.maximum(ahead - behind, algebra.number(0)))
         return np.where(ahead > noise.ceiling(algebra, behind), ahead - behind, 0)
 
-    strict = storage.pointwise(lead, store, store.transpose())
-    return FuzzyRelation._of(operand.holding(strict, noise.subtracted()))
+    def error_shares(ahead: Array, behind: Array) -> Array:
+        return rounding.cancelled(noise, lead(ahead, behind), ahead)
+
+    both = store, store.transpose()
+    strict = storage.pointwise(lead, *both)
+    after = rounding.after_differences(noise, error_shares, *both)
+    return FuzzyRelation._of(operand.holding(strict, after))
 
 
 def nondominated(R: Any) -> FuzzySet:

@@ -33,10 +33,7 @@ def reachable(R: Any, sources: Iterable[Label], tnorm: TNormLike = None) -> Fuzz
     operand.require_one_set("reachable")
     labels, positions = operand.rows.select(sources, "sources")
     connective = operand.connective(tnorm)
-    rows, noise = (
-        operand.store.reachable(positions, connective),
-        connective.noise_after(operand.noise),
-    )
+    rows, noise = operand.store.reachable(positions, connective), operand.paths_noise(connective)
     return FuzzyRelation._of(assemble(rows, labels, operand.columns, operand.tnorm, noise))
 
 
@@ -58,23 +55,23 @@ def strongest_path(R: Any, x: Label, y: Label, tnorm: TNormLike = None) -> Path 
     store, labels, connective = operand.store, operand.rows, operand.connective(tnorm)
     algebra, n = store.algebra, len(labels)
     source, target = (np.array([labels.position(end, "objects")]) for end in (x, y))
-    best = store.reachable(source, connective).dense()[0]
+    noise = operand.paths_noise(connective).settled()
+    best = noise.zeroed(store.reachable(source, connective).dense()[0])
     degree = algebra.scalars(best[target])[0]
     if not degree:
         return None
-    if store.take(source, target)[0] == degree:
+    direct = noise.zeroed(store.take(source, target))
+    if direct[0] and noise.ceiling(algebra, direct)[0] >= degree:
         return Path(labels.at(np.append(source, target)), degree)
 
-    rows, columns, steps = store.entries()
+    rows, columns, steps = operand.entries()
     if connective.selects:
-        usable = steps >= degree
+        usable = noise.ceiling(algebra, steps) >= degree
     else:
         arriving = connective.on(
             algebra, np.where(rows == source, algebra.full((1,), 1), best[rows]), steps
         )
-        usable = (best[columns] > 0) & (
-            connective.noise_after(operand.noise).ceiling(algebra, arriving) >= best[columns]
-        )
+        usable = (best[columns] > 0) & (noise.ceiling(algebra, arriving) >= best[columns])
     # Steps into y go to a copy of it, so that a path from x to itself is found as any other.
     ends = rows[usable], np.where(columns == target, n, columns)[usable]
     graph = sparse.csr_array((np.ones(len(ends[0])), ends), shape=(n + 1, n + 1))
@@ -100,7 +97,8 @@ def backbone(R: Any, tnorm: TNormLike = None) -> FuzzyRelation:
     operand = FuzzyRelation._read(R)
     operand.require_one_set("a backbone")
     store, connective = operand.store, operand.connective(tnorm)
-    algebra, noise = store.algebra, connective.noise_after(operand.noise)
+    algebra = store.algebra
+    noise = operand.paths_noise(connective).settled()
 
     def unbeaten(direct: Array, best: Array) -> Array:
         stands = algebra.at_most(best, noise.ceiling(algebra, direct))

@@ -11,7 +11,7 @@ from fuzzyrel.degrees.algebra import (
     symbolic_algebra,
     to_fraction,
 )
-from fuzzyrel.degrees.noise import NO_NOISE, Noise
+from fuzzyrel.degrees.noise import NO_NOISE, Noise, tie_starts
 from fuzzyrel.degrees.reading import (
     Place,
     as_written,
@@ -46,5 +46,6 @@ __all__ = [
     "read_numbers",
     "side_by_side_columns",
     "symbolic_algebra",
+    "tie_starts",
     "to_fraction",
 ]

@@ -9,7 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.degrees.algebra import EXACT, FLOAT32, FLOAT64, Algebra, Array, symbolic_algebra
+from fuzzyrel.degrees.algebra import (
+    EXACT,
+    FLOAT32,
+    FLOAT64,
+    Algebra,
+    Array,
+    algebra_of,
+    symbolic_algebra,
+)
 
 # Says where an index lies, such as "degree at (b, c)".
 Place = Callable[[tuple[int, ...]], str]
@@ -162,10 +170,17 @@ def _read_objects(values: Array, place: Place) -> Array:
 
 
 def copy_if_valid(values: Array, out: Array) -> bool:
-    """Copy floats into `out`, with -0.0 made 0.0, and tell whether all lie in [0, 1]."""
+    """Copy floats into `out`, and tell whether all lie in [0, 1].
+
+    -0.0 becomes 0.0, and a value that only rounding has put outside, such as 1.0000000000000002,
+    becomes 0 or 1.
+    """
     unsigned, one = _BITS[out.dtype]
     np.add(values, 0.0, out=out)
-    return not out.size or bool(np.maximum.reduce(out.view(unsigned), axis=None) <= one)
+    if not out.size or np.maximum.reduce(out.view(unsigned), axis=None) <= one:
+        return True
+    np.add(algebra_of(out).noise.clipped(out), 0.0, out=out)
+    return bool(np.maximum.reduce(out.view(unsigned), axis=None) <= one)
 
 
 def read_degrees(data: Any, place: Place) -> Array:
@@ -187,14 +202,20 @@ def read_degrees(data: Any, place: Place) -> Array:
 
 def out_of_range(values: Array, place: Place) -> ValueError:
     """The error for the first of some numbers that is no degree."""
-    index = first_index(np.logical_not((values >= 0) & (values <= 1)))
+    forgiven = values if values.dtype == object else algebra_of(values).noise.clipped(values)
+    index = first_index(np.logical_not((forgiven >= 0) & (forgiven <= 1)))
     value = values[index]
     message = f"{place(index)} is {format_degree(value, 17)}; degrees lie in [0, 1]"
     square = values.ndim == 2 and values.shape[0] == values.shape[1]
     if value != value:
         message += ", and NaN is never one: fill missing values first"
     elif -1e-6 < value < 1 + 1e-6:
-        message += ". If that is rounding noise, remove it with np.clip(degrees, 0, 1)"
+        message += ". If that is rounding error, remove it with np.clip(degrees, 0, 1)"
+    elif square and -1 <= values.min() < 0 and np.allclose(values.diagonal().astype(float), 1):
+        message += (
+            ". This looks like a matrix of correlations r: use (1 + r) / 2 if opposites are "
+            "unlike, or abs(r) if they are alike"
+        )
     elif values.ndim == 1 and value > 1:
         message += ". For counts or distances, see FuzzyRelation.from_weights"
     elif square and not values.diagonal().any() and (values >= 0).all():

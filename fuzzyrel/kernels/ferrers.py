@@ -6,6 +6,7 @@ only the pairs of the two fronts are evaluated.
 """
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from fuzzyrel.kernels.compiler import Kernel, inlined
 from fuzzyrel.kernels.program import record
 from fuzzyrel.kernels.threads import in_slices
 from fuzzyrel.kernels.vectors import evaluate
-from fuzzyrel.tnorms import Connective, TNorm
+from fuzzyrel.tnorms import Connective
 
 
 @inlined
@@ -61,13 +62,12 @@ def _worst_kernel(tnorm: str, conorm: str, residuum: str, ceiling: str) -> Kerne
     return Kernel(worst)
 
 
-def worst_rows(a: Array, tnorm: TNorm, noise: Noise) -> tuple[int, int] | None:
-    """The rows x and z of the worst breach, if there is one."""
+def worst_rows(a: Array, roles: Sequence[Connective], noise: Noise) -> tuple[int, int] | None:
+    """The rows x and z of the worst breach, if any. `roles` are the t-norm, conorm and residuum."""
 
     def ceiling(op: Operations, degree: Any, _: Any) -> Any:
         return noise.ceiling(op, degree)
 
-    roles = Connective(tnorm), Connective(tnorm, "conorm"), Connective(tnorm, "residuum")
     programs = [record(formula) for formula in (*roles, ceiling)]
     worst = _worst_kernel(*(repr(program.steps) for program in programs))
     a = np.ascontiguousarray(a, float)

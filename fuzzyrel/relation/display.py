@@ -87,7 +87,8 @@ def _name(label: Any) -> str:
 def _visible(operand: Operand) -> tuple[Array, Array, list[list[Any]]]:
     store = operand.store
     rows, columns = shown(store.shape[0], MOST_ROWS), shown(store.shape[1], MOST_COLUMNS)
-    return rows, columns, [store.algebra.scalars(row) for row in store.take(rows[:, None], columns)]
+    degrees = operand.noise.zeroed(store.take(rows[:, None], columns))
+    return rows, columns, [store.algebra.scalars(row) for row in degrees]
 
 
 def cells(operand: Operand) -> list[list[str]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import FLOAT64, Array, algebra_of, read_level
-from fuzzyrel.relation import display
+from fuzzyrel.relation import display, rounding
 from fuzzyrel.relation.fuzzy_set import FuzzySet, has_labelled_rows, is_set, stacked
 from fuzzyrel.relation.labels import Label, Labels
 from fuzzyrel.relation.lattice import Cuts, Lattice, Truth
@@ -140,7 +140,7 @@ class FuzzyRelation(Lattice):
             algebra = algebra_of(level)
             store = storage.pointwise(
                 functools.partial(algebra.minimum, level),
-                cut.store.converted(algebra),
+                FuzzyRelation._of(cut).cut(0.5)._operand.store.converted(algebra),
                 monotone=True,
             )
             layer = cls._of(cut.holding(store, algebra.noise))
@@ -213,9 +213,9 @@ class FuzzyRelation(Lattice):
         return store.algebra.scalars(store.take(*map(np.array, place)))[0]
 
     def pairs(self) -> Iterator[tuple[Label, Label, Any]]:
-        """(x, y, degree) for each positive degree, row by row."""
+        """(x, y, degree) for each degree that does not count as 0, row by row."""
         store, rows, columns = self._operand[:3]
-        entries = store.entries()
+        entries = self._operand.entries()
         for start in range(0, len(entries.rows), 1 << 16):
             xs, ys, degrees = (part[start : start + (1 << 16)] for part in entries)
             yield from zip(rows.at(xs), columns.at(ys), store.algebra.scalars(degrees), strict=True)
@@ -294,7 +294,10 @@ class FuzzyRelation(Lattice):
         result = self
         for digit in f"{operator.index(exponent):b}"[1:]:
             result = result @ result @ self if digit == "1" else result @ result
-        return result
+        noise = rounding.after_paths(
+            operand.noise, operand.connective(None), operand.store, exponent
+        )
+        return result if exponent == 1 else self._of(result._operand._replace(noise=noise))
 
     def closure(self, tnorm: TNormLike = None) -> Self:
         """The least transitive relation that contains this one.
@@ -312,7 +315,7 @@ class FuzzyRelation(Lattice):
         operand.require_one_set("a closure")
         connective = operand.connective(tnorm)
         closed = operand.store.closure(connective)
-        return self._of(operand.holding(closed, connective.noise_after(operand.noise)))
+        return self._of(operand.holding(closed, operand.paths_noise(connective)))
 
     def reflexive_closure(self) -> Self:
         """The relation with ones on its diagonal."""
@@ -322,7 +325,7 @@ class FuzzyRelation(Lattice):
     def symmetric_closure(self) -> Self:
         """``R | R.T``."""
         self._operand.require_one_set("a closure")
-        is_lazy = self.storage == "dask"  # Asking would run the computation.
+        is_lazy = self._operand.store.is_lazy  # Asking would run the computation.
         return self if not is_lazy and self._operand.store.is_symmetric() else self | self.T
 
     def check(
@@ -356,8 +359,12 @@ class FuzzyRelation(Lattice):
         return store if store.algebra.rounds else store.converted(FLOAT64)
 
     def to_sparse(self) -> Any:
-        """A SciPy CSR array of floats."""
-        return self._in_floats().to_scipy()
+        """A SciPy CSR array of floats, which holds the degrees of `pairs`."""
+        matrix = self._in_floats().to_scipy()
+        if self._operand.noise.absolute:
+            matrix.data = self._operand.noise.zeroed(matrix.data)
+            matrix.eliminate_zeros()
+        return matrix
 
     def to_dask(self, chunks: Any = None) -> Any:
         """A Dask array of floats, in blocks of the size `chunks`."""

@@ -2,9 +2,11 @@
 
 A property is written once, such as ``T(R("xy"), R("yz")) <= R("xz")``. Read at every choice of
 objects, that gives the verdict, its witness and degree, and the condition on symbols. For large
-relations, a variable that only one side has is removed by a product of that side's parts.
+relations, a variable that only one side has is removed by a product of that side's parts, where
+their form allows it. Any other inequality is read at every choice, a bounded number at a time.
 """
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,6 +22,8 @@ from fuzzyrel.tnorms import Connective, TNorm
 
 # Up to this many choices of objects, all are read at once.
 DIRECT_CHOICES = 1 << 14
+# An inequality without a matrix form is read at about this many choices at a time.
+CHOICES_AT_ONCE = 1 << 18
 # Most relations that fail do so among their first few objects already.
 PROBED_OBJECTS = 10
 
@@ -38,6 +42,9 @@ class Subject(NamedTuple):
     tol: float | None
     letter: str = "R"
 
+    def connective(self, role: Any) -> Connective:
+        return Connective.of(self.tnorm, role, self.noise)
+
 
 class Side(ABC):
     """A degree that depends on some objects."""
@@ -50,8 +57,16 @@ class Side(ABC):
     @abstractmethod
     def text(self, subject: Subject, choice: Choice, digits: int) -> str: ...
 
+    def is_matrix(self, x: str, y: str, role: str | None = None) -> bool:
+        """Whether `over` gives its value for every x and y.
+
+        With the `role` "tnorm" it may have a third variable, over which the largest value is
+        taken, and with "conorm" the least.
+        """
+        return False
+
     def over(self, subject: Subject, x: str, y: str) -> Store:
-        """Its value for every x and y. A side that has no such form is only read by `at`."""
+        """Its value for every x and y, where `is_matrix` says that it has that form."""
         raise NotImplementedError
 
     def bands(self, subject: Subject, x: str, y: str) -> Iterator[tuple[slice, Store]]:
@@ -82,6 +97,9 @@ class R(Side):
         place = f"{subject.rows.items[row]},{subject.columns.items[column]}"
         return f"{subject.letter}[{place}]={self._value(subject, choice, digits)}"
 
+    def is_matrix(self, x: str, y: str, role: str | None = None) -> bool:
+        return self.variables in (x + y, y + x)
+
     def over(self, subject: Subject, x: str, y: str) -> Store:
         if self.variables == x + y:
             return subject.store
@@ -99,6 +117,9 @@ class Constant(Side):
 
     def text(self, subject: Subject, choice: Choice, digits: int) -> str:
         return str(self.value)
+
+    def is_matrix(self, x: str, y: str, role: str | None = None) -> bool:
+        return True
 
     def over(self, subject: Subject, x: str, y: str) -> Store:
         return subject.store.constant(self.value)
@@ -137,6 +158,9 @@ class Formula(Side):
         written = self.form.format(*(part.text(subject, choice, digits) for part in self.parts))
         return f"{written}={self._value(subject, choice, digits)}"
 
+    def is_matrix(self, x: str, y: str, role: str | None = None) -> bool:
+        return all(part.is_matrix(x, y) for part in self.parts)
+
     def over(self, subject: Subject, x: str, y: str) -> Store:
         parts = (part.over(subject, x, y) for part in self.parts)
         monotone = isinstance(self, Joined)
@@ -144,6 +168,24 @@ class Formula(Side):
 
     def noise(self, subject: Subject) -> Noise:
         return subject.noise.subtracted()
+
+
+class Fuzziness(Formula):
+    """How far a degree is from the nearer of 0 and 1."""
+
+    def __init__(self, part: Side) -> None:
+        super().__init__("fuzziness({})", lambda op, r: op.minimum(r, 1 - r), part)
+
+    def _of_degrees(self, subject: Subject) -> Callable[..., Array]:
+        distance, algebra = super()._of_degrees(subject), subject.store.algebra
+        if not algebra.rounds:
+            return distance
+        # A degree is crisp just where comparisons call it 0 or 1, so 1e-20 is not.
+        one = self.noise(subject).replaced(subject.tol).floor(algebra, 1.0)
+        return lambda degrees: distance(degrees) * (degrees < one)
+
+    def noise(self, subject: Subject) -> Noise:
+        return subject.noise
 
 
 class Joined(Formula):
@@ -154,7 +196,7 @@ class Joined(Formula):
         self.variables = first.variables + second.variables
 
     def _of_degrees(self, subject: Subject) -> Callable[..., Array]:
-        return partial(Connective(subject.tnorm, self.role).on, subject.store.algebra)
+        return partial(subject.connective(self.role).on, subject.store.algebra)
 
     def text(self, subject: Subject, choice: Choice, digits: int) -> str:
         arguments = ", ".join(part.text(subject, choice, digits) for part in self.parts)
@@ -163,18 +205,31 @@ class Joined(Formula):
         name = subject.tnorm.name + ("" if self.role == "tnorm" else ".conorm")
         return f"{name}({arguments})={self._value(subject, choice, digits)}"
 
+    def _chained(self, x: str, y: str) -> tuple[Side, str, Side] | None:
+        """Its parts from x to a third variable and from there to y, if it has that form."""
+        others = set(self.variables) - {x, y}
+        for middle, (first, second) in itertools.product(
+            others, itertools.permutations(self.parts)
+        ):
+            if len(others) == 1 and first.is_matrix(x, middle) and second.is_matrix(middle, y):
+                return first, middle, second
+        return None
+
+    def is_matrix(self, x: str, y: str, role: str | None = None) -> bool:
+        return super().is_matrix(x, y) or (role == self.role and bool(self._chained(x, y)))
+
     def _factors(self, subject: Subject, x: str, y: str) -> tuple[Store, Store] | None:
         """The two relations whose product removes a third variable, if there is one."""
-        middle = self.variables.replace(x, "").replace(y, "")[:1]
-        if not middle:
+        if (chained := self._chained(x, y)) is None:
             return None
-        return self.parts[0].over(subject, x, middle), self.parts[1].over(subject, middle, y)
+        first, middle, second = chained
+        return first.over(subject, x, middle), second.over(subject, middle, y)
 
     def over(self, subject: Subject, x: str, y: str) -> Store:
         factors = self._factors(subject, x, y)
         if factors is None:
             return super().over(subject, x, y)
-        return storage.product(*factors, Connective(subject.tnorm, self.role))
+        return storage.product(*factors, subject.connective(self.role))
 
     def bands(self, subject: Subject, x: str, y: str) -> Iterator[tuple[slice, Store]]:
         factors = self._factors(subject, x, y)
@@ -184,10 +239,11 @@ class Joined(Formula):
         first, second = factors
         for rows in first.product_bands(second):
             band = _rows_of(first, rows)
-            yield rows, storage.product(band, second, Connective(subject.tnorm, self.role))
+            yield rows, storage.product(band, second, subject.connective(self.role))
 
     def noise(self, subject: Subject) -> Noise:
-        return Connective(subject.tnorm, self.role).noise_after(subject.noise)
+        noise = self.parts[0].noise(subject).join(self.parts[1].noise(subject))
+        return subject.connective(self.role).noise_after(noise)
 
 
 def _rows_of(store: Store, rows: slice) -> Store:
@@ -271,17 +327,39 @@ class Inequality(NamedTuple):
             grids: Any = [self._grid(subject, {})]
         elif self.search:
             grids = (self._grid(subject, c) for c in self.search(subject, self.noise(subject)))
-        else:
-            yield from self._breaches_of_pairs(subject)
+        elif axes := self._matrix_axes():
+            yield from self._breaches_of_pairs(subject, *axes)
             return
+        else:
+            grids = self._bounded_grids(subject)
         yield from filter(None, (self._worst_in(subject, grid) for grid in grids))
 
-    def _breaches_of_pairs(self, subject: Subject) -> Iterator[Breach]:
-        shared = [
-            v for v in self.variables if v in self.left.variables and v in self.right.variables
-        ]
-        (x, y), noise = shared or list(self.variables), self.noise(subject)
-        right = None if isinstance(self.right, Constant) else self.right.over(subject, x, y)
+    def _matrix_axes(self) -> tuple[str, str] | None:
+        """Two variables over which both sides are matrices, if the inequality has that form."""
+        shared = set(self.left.variables) & set(self.right.variables)
+        for x, y in itertools.combinations(self.variables, 2):
+            if (
+                shared <= {x, y}
+                and (not self.distinct or (x, y) == ("x", "y"))
+                and self.left.is_matrix(x, y, "tnorm")
+                and self.right.is_matrix(x, y, "conorm")
+            ):
+                return x, y
+        return None
+
+    def _bounded_grids(self, subject: Subject) -> Iterator[Choice]:
+        """Every choice of objects, in grids of about `CHOICES_AT_ONCE`."""
+        room, pieces = CHOICES_AT_ONCE, {}
+        for name in reversed(self.variables):
+            size = subject.store.shape[name == "y"]
+            pieces[name] = np.array_split(np.arange(size), -(-size // room) or 1)
+            room = max(room // max(size, 1), 1)
+        for chosen in itertools.product(*(pieces[name] for name in self.variables)):
+            yield self._grid(subject, dict(zip(self.variables, chosen, strict=True)))
+
+    def _breaches_of_pairs(self, subject: Subject, x: str, y: str) -> Iterator[Breach]:
+        is_zero = isinstance(self.right, Constant) and not self.right.value
+        right, noise = None if is_zero else self.right.over(subject, x, y), self.noise(subject)
         for rows, left in self.left.bands(subject, x, y):
             for batch in storage.exceeding(left, right and _rows_of(right, rows), noise):
                 xs, ys, above, below = batch._replace(rows=batch.rows + rows.start)
@@ -313,7 +391,9 @@ def has_degree(tnorm: TNorm, algebra: Algebra) -> bool:
 
 def _least(subject: Subject, left: Array, right: Array) -> tuple[Any, Any, int]:
     """Among places where left > right, the one of least residuum and then of widest gap."""
-    algebra, gaps = subject.store.algebra, right - left
+    algebra = subject.store.algebra
+    right = subject.noise.zeroed(right)
+    gaps = right - left
     degrees = gaps
     if has_degree(subject.tnorm, algebra):
         degrees = Connective(subject.tnorm, "residuum").on(algebra, left, right)

@@ -21,12 +21,14 @@ from fuzzyrel.degrees import (
     algebra_of,
     read_level,
 )
+from fuzzyrel.relation import rounding
 from fuzzyrel.relation.frames import read_frame
-from fuzzyrel.relation.mapping import Mapper
+from fuzzyrel.relation.mapping import mapped
 from fuzzyrel.relation.operands import (
     Operand,
     TNormLike,
     assemble,
+    in_type,
     shared_tnorm,
     side_by_side,
     with_numbered_axes,
@@ -112,7 +114,7 @@ class Lattice(ABC):
         if algebra is EXACT:
             operand.require_numbers("astype(Fraction)")
         noise = operand.noise.within(algebra.noise)
-        return self._of(operand.holding(operand.store.converted(algebra), noise))
+        return self._of(operand.holding(in_type(operand, algebra), noise))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if sys._getframe(1).f_code.co_qualname in _ORDINARY_PRODUCTS:
@@ -128,19 +130,34 @@ class Lattice(ABC):
 
     @property
     def levels(self) -> tuple[Any, ...]:
-        """The distinct positive degrees, from the largest down."""
-        self._operand.require_numbers("the list of levels")
-        store = self._operand.store
-        distinct = store.distinct()
-        return tuple(store.algebra.scalars(distinct[distinct > 0][::-1]))
+        """The distinct positive degrees, from the largest down.
+
+        Degrees that differ only by rounding error are one level, and none counts as 0.
+        """
+        operand = self._operand
+        operand.require_numbers("the list of levels")
+        algebra, distinct = operand.store.algebra, operand.store.distinct()
+        return tuple(algebra.scalars(rounding.distinct_levels(distinct, algebra, operand.noise)))
 
     def _pointwise(self, other: Any, role: str, tnorm: TNormLike, given: TNormLike = None) -> Self:
-        operands = self._operand, self._read(other)
+        return self._of(self._connected(self._operand, self._read(other), role, tnorm, given))
+
+    @staticmethod
+    def _connected(
+        a: Operand, b: Operand, role: str, tnorm: TNormLike, given: TNormLike
+    ) -> Operand:
+        """A connective of two operands at each place."""
+        operands = a, b
         joint, stores = side_by_side(operands)
         joint = joint._replace(tnorm=shared_tnorm(operands, given))
         connective, algebra = joint.connective(tnorm, role), joint.store.algebra
-        store = storage.pointwise(lambda x, y: connective.on(algebra, x, y), *stores, monotone=True)
-        return self._of(assemble(store, *joint[1:4], connective.noise_after(joint.noise)))
+        if role == "residuum":
+            stores[1] = joint.holding(stores[1]).settled_store()
+        store = storage.pointwise(
+            lambda x, y: connective.on(algebra, x, y), *stores, monotone=role != "residuum"
+        )
+        noise = rounding.after_connective(joint.noise, connective, *stores)
+        return assemble(store, *joint[1:4], noise)
 
     def __or__(self, other: Any) -> Self:
         """The union: the larger degree at each place."""
@@ -164,13 +181,16 @@ class Lattice(ABC):
         """The complement: 1 less each degree."""
         operand = self._operand
         store = storage.pointwise(lambda degrees: 1 - degrees, operand.store)
-        return self._of(operand.holding(store, operand.noise.subtracted()))
+        return self._of(
+            operand.holding(store, rounding.after_complement(operand.noise, operand.store))
+        )
 
     def map(self, function: Callable[..., Any], *others: Any) -> Self:
         """Apply a function to the aligned arrays of degrees: a hedge, or a mix of several.
 
-        A function that treats each place alike gets large relations in pieces, so that they stay
-        sparse or lazy. Any other gets the filled matrix.
+        The function is first traced, without degrees. If it uses only NumPy's elementwise
+        operations and constants, those are applied to the stored degrees, so a relation stays
+        sparse or lazy. Any other function is called again with the filled matrices.
 
         >>> from fuzzyrel import FuzzyRelation
         >>> R = FuzzyRelation([[1, 0.5], [0, 1]])
@@ -180,23 +200,17 @@ class Lattice(ABC):
         operands = [self._operand, *map(self._read, others)]
         joint, stores = side_by_side(operands)
         bare = self._of(joint.holding(DenseStore(np.empty((0, 0)))))
-        facts = joint.store.algebra, joint.noise, joint.store.shape
-        store = Mapper(function, *facts, bare._shaped, bare._place).over(stores)
-        noise = store.algebra.noise.join(joint.noise) if store.algebra.rounds else NO_NOISE
+        store, noise = mapped(function, joint, stores, bare._shaped, bare._place)
         return self._of(assemble(store, joint.rows, joint.columns, shared_tnorm(operands), noise))
 
     def round(self, decimals: int = 0) -> Self:
-        """Each degree to some decimals, as a textbook prints it. Rounding makes ties."""
+        """Each degree to some decimals, and halves to the even digit. Rounding makes ties."""
         operand, decimals = self._operand, operator.index(decimals)
         operand.require_numbers("rounding")
-        algebra = operand.store.algebra
-
-        def rounded(degrees: Array) -> Array:
-            if not algebra.rounds:
-                return np.frompyfunc(round, 2, 1)(degrees, decimals)
-            return algebra.convert(np.round(FLOAT64.convert(degrees), min(max(decimals, -1), 308)))
-
-        store = storage.pointwise(rounded, operand.store, monotone=True)
+        algebra, noise = operand.store.algebra, operand.noise._replace(deferred=frozenset())
+        store = storage.pointwise(
+            lambda x: rounding.rounded(x, decimals, algebra, noise), operand.store, monotone=True
+        )
         return self._of(operand.holding(store, algebra.noise if decimals <= 6 else None))
 
     def subs(self, values: Mapping[Any, Any]) -> Self:
@@ -221,11 +235,12 @@ class Lattice(ABC):
         level, operand = read_level(alpha, "the level alpha"), self._operand
         store, given = operand.store, algebra_of(level)
         if given.symbolic:
-            store = store.converted(given)
+            store = in_type(operand, given)
         algebra = store.algebra
         scale = FLOAT64 if algebra.rounds else algebra
         noise = (operand.noise.join(given.noise) if algebra.rounds else NO_NOISE).replaced(tol)
         level = scale.convert(level.reshape(1))
+        noise = noise.settled(level[0]) if algebra.rounds else noise
         lower = noise.cut_bound if tol is None else noise.floor
         bound = noise.ceiling(scale, level) if strict else lower(scale, level)
 
@@ -252,7 +267,7 @@ class Lattice(ABC):
         operands = self._operand, self._read(other)
         joint, (mine, theirs) = side_by_side(operands)
         # Beside fractions, given floats are read as written, but computed ones keep their noise.
-        computed = [each.noise for each in operands if each.noise.absolute]
+        computed = [each.noise for each in operands if each.noise.is_computed]
         noise = computed[0] if computed and mine.algebra is EXACT else joint.noise
         return mine, theirs, noise.replaced(tol)
 

@@ -1,16 +1,61 @@
 """A user's function over aligned degrees."""
 
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.degrees import EXACT, FLOAT64, Algebra, Array, Noise, read_degrees, read_numbers
+from fuzzyrel.degrees import (
+    EXACT,
+    FLOAT64,
+    NO_NOISE,
+    Algebra,
+    Array,
+    Noise,
+    Place,
+    read_degrees,
+    read_numbers,
+)
+from fuzzyrel.relation import rounding
+from fuzzyrel.relation.operands import Operand
+from fuzzyrel.relation.tracing import Trace, trace
 from fuzzyrel.storage import DenseStore, Store
 
 
-class Mapper(NamedTuple):
+def mapped(
+    function: Callable[..., Any],
+    joint: Operand,
+    stores: list[Store],
+    shaped: Callable[[Array], Array],
+    place: Place,
+) -> tuple[Store, Noise]:
+    """The degrees that a function gives for some aligned stores, and their noise."""
+    algebra, noise = joint.store.algebra, joint.noise.settled()
+    # A root would magnify a degree that counts as 0.
+    settled = {id(each): joint.holding(each).settled_store() for each in stores}
+    stores = [settled[id(each)] for each in stores]
+    traced = trace(function, len(stores)) if algebra.rounds else None
+    if traced is None:
+        stores = [DenseStore(each.dense(), algebra) for each in stores]
+    mapper = _Mapper(traced or function, algebra, noise, joint.store.shape, shaped, place)
+    store = storage.pointwise(mapper.checked, *stores, whole=True)
+    if not store.algebra.rounds:
+        return store, NO_NOISE
+    noise = store.algebra.noise.join(noise).computed()
+    if traced and traced.subtractions(len(stores)):
+        noise = rounding.after_differences(noise, partial(_error_shares, traced, noise), *stores)
+    return store, noise
+
+
+def _error_shares(traced: Trace, noise: Noise, *arrays: Array) -> Array:
+    with np.errstate(all="ignore"):
+        shares = (rounding.cancelled(noise, *each) for each in traced.differences(*arrays))
+        return reduce(np.maximum, shares)
+
+
+class _Mapper(NamedTuple):
     """The function with its results checked. Dask sends it with each task, so it has no degrees."""
 
     function: Callable[..., Any]
@@ -19,32 +64,7 @@ class Mapper(NamedTuple):
     shape: tuple[int, int]
     # A matrix in the shape that the user knows, and the name of a place in it.
     shaped: Callable[[Array], Array]
-    place: Callable[[tuple[int, ...]], str]
-
-    def over(self, stores: list[Store]) -> Store:
-        if not all(isinstance(each, DenseStore) for each in stores) and not self._is_local(
-            len(stores)
-        ):
-            stores = [DenseStore(each.dense(), self.algebra) for each in stores]
-        return storage.pointwise(self.checked, *stores, whole=True)
-
-    def _is_local(self, count: int) -> bool:
-        """Whether it gives a probe the same degrees whole as one by one, and so can take pieces."""
-        probes = self.algebra.convert(np.random.default_rng(0).random((count, 3, 3)) ** 2)
-        try:
-            with np.errstate(all="ignore"):
-                whole = np.broadcast_to(self.function(*probes), (3, 3))
-                singly = [
-                    np.ravel(self.function(*each))
-                    for each in probes.reshape(count, 9, 1).swapaxes(0, 1)
-                ]
-            return bool(
-                np.allclose(
-                    whole.astype(float).ravel(), np.ravel(singly).astype(float), equal_nan=True
-                )
-            )
-        except Exception:  # It needs the matrix itself; a real fault shows again on that.
-            return False
+    place: Place
 
     def checked(self, *arrays: Array) -> Array:
         whole = arrays[0].shape == self.shape
@@ -74,7 +94,6 @@ class Mapper(NamedTuple):
         if values.dtype != object:
             if not self.algebra.rounds and np.all((values == 0) | (values == 1)):
                 values = EXACT.convert(values)
-            elif values.size and (values.max() > 1 or values.min() < 0):
-                slack = self.noise.join(FLOAT64.noise).subtracted().ceiling(FLOAT64, 1.0) - 1
-                values = np.where(abs(values - 0.5) <= 0.5 + slack, values.clip(0, 1), values)
+            elif self.noise.relative > FLOAT64.noise.relative:
+                values = self.noise.clipped(values)  # Reading forgives only the result's own type.
         return read_degrees(values, place).reshape(arrays[0].shape)

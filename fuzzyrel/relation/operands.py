@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzyrel import storage, tnorms
-from fuzzyrel.degrees import NO_NOISE, Algebra, Array, Noise, Place
+from fuzzyrel.degrees import Algebra, Array, Noise, Place
+from fuzzyrel.relation import rounding
 from fuzzyrel.relation.frames import Frame, names_in, read_frame
 from fuzzyrel.relation.labels import Labels, read_axis
-from fuzzyrel.storage import Store
+from fuzzyrel.storage import Entries, Store
 from fuzzyrel.tnorms import Connective, TNorm
 
 EVERY = slice(None)
@@ -42,7 +43,22 @@ class Operand(NamedTuple):
     def connective(self, tnorm: TNormLike, role: Any = "tnorm") -> Connective:
         """A connective of the t-norm given for one call, or else of its own."""
         chosen = (self.tnorm or tnorms.MIN) if tnorm is None else tnorms.get(tnorm)
-        return Connective(chosen, role, self.noise if role == "residuum" else NO_NOISE)
+        return Connective.of(chosen, role, self.noise)
+
+    def settled_store(self) -> Store:
+        """The degrees, with 0 in place of those that comparisons count as 0."""
+        return _settled(self.store, self.noise)
+
+    def entries(self) -> Entries:
+        """The pairs whose degrees do not count as 0."""
+        entries, zero = self.store.entries(), self.noise.absolute
+        if not zero or entries.degrees.min(initial=1) > zero:
+            return entries
+        return Entries(*(part[entries.degrees > zero] for part in entries))
+
+    def paths_noise(self, connective: Connective) -> Noise:
+        """The noise of the closure under a t-norm."""
+        return rounding.after_paths(self.noise, connective, self.store, len(self.rows))
 
     def require_one_set(self, what: str) -> None:
         if self.rows is self.columns:
@@ -68,6 +84,12 @@ class Operand(NamedTuple):
 
     def place(self, index: tuple[int, ...]) -> str:
         return f"degree at ({self.rows.items[index[0]]}, {self.columns.items[index[1]]})"
+
+
+def _settled(store: Store, noise: Noise) -> Store:
+    if not (noise.absolute and store.algebra.rounds):
+        return store
+    return storage.pointwise(noise.settled().zeroed, store, monotone=True)
 
 
 def assemble(
@@ -202,15 +224,24 @@ def shared_tnorm(operands: Sequence[Operand], given: TNormLike = None) -> TNorm 
 
 def in_one_type(operands: Sequence[Operand]) -> tuple[list[Store], Noise]:
     """The operands' degrees in one type, and their noise together. Crisp ones have no say."""
-    stores = [operand.store for operand in operands]
-    if any(store.algebra is not stores[0].algebra for store in stores):
-        operands = [each for each in operands if not each.store.is_crisp()] or operands
-    algebra: Algebra = max((each.store.algebra for each in operands), key=lambda each: each.rank)
+    deciding = operands
+    if any(each.store.algebra is not operands[0].store.algebra for each in operands):
+        # Lazy degrees are taken not to be crisp, since a type is due before any is computed.
+        fuzzy = [each for each in operands if each.store.is_lazy or not each.store.is_crisp()]
+        deciding = fuzzy or operands
+    algebra: Algebra = max((each.store.algebra for each in deciding), key=lambda each: each.rank)
     noise = algebra.noise
     if algebra.rounds:
-        for operand in operands:
+        for operand in deciding:
             noise = noise.join(operand.noise)
-    return [s if s.algebra is algebra else s.converted(algebra) for s in stores], noise
+    return [in_type(operand, algebra) for operand in operands], noise
+
+
+def in_type(operand: Operand, algebra: Algebra) -> Store:
+    """An operand's degrees in a type. What counts as 0 in floats is 0 in fractions."""
+    if operand.store.algebra is algebra:
+        return operand.store
+    return (operand.store if algebra.rounds else operand.settled_store()).converted(algebra)
 
 
 def side_by_side(operands: Sequence[Operand]) -> tuple[Operand, list[Store]]:
@@ -259,6 +290,10 @@ def end_to_end(
     chosen = (carried or tnorms.MIN) if tnorm is None else tnorms.get(tnorm)
     if role == "residuum":
         chosen.require_residuum()
-    connective = Connective(chosen, role, noise if role == "residuum" else NO_NOISE)
+        if chosen is not tnorms.MIN:  # A quotient would magnify a degree that counts as 0.
+            b = _settled(b, noise)
+    connective = Connective.of(chosen, role, noise)
     store = storage.product(a, b, connective)
-    return assemble(store, rows, columns, carried, connective.noise_after(noise))
+    return assemble(
+        store, rows, columns, carried, rounding.after_connective(noise, connective, a, b)
+    )

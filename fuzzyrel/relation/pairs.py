@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.degrees import Array, Place, algebra_of, format_degree, read_degrees, read_numbers
+from fuzzyrel.degrees import (
+    FLOAT64,
+    Array,
+    Place,
+    algebra_of,
+    as_written,
+    format_degree,
+    read_degrees,
+    read_numbers,
+)
 from fuzzyrel.relation.frames import read_frame
 from fuzzyrel.relation.labels import Labels, by_first_use, plain_labels
 from fuzzyrel.relation.operands import Operand, assemble
@@ -152,7 +161,8 @@ def from_degrees(pairs: Pairs, symmetric: bool) -> Operand:
     if degrees.dtype == object:
         differs = [str(ordered[i]) != str(ordered[i - 1]) for i in repeats]
     else:
-        differs = ordered[repeats] != ordered[repeats - 1]
+        low, high = np.sort([ordered[repeats], ordered[repeats - 1]], axis=0)
+        differs = high > algebra_of(degrees).noise.ceiling(FLOAT64, low)
     if np.any(differs):
         clash = repeats[np.argmax(differs)]
         first, second = sorted(groups.order[clash - 1 : clash + 1])
@@ -190,7 +200,11 @@ def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
     weights = read_numbers(pairs.values, place)
     if algebra_of(weights).symbolic:
         raise TypeError("weights must be numbers; for degrees with symbols, use from_pairs")
-    weights = weights if weights.dtype == object else weights.astype(float)
+    if weights.dtype != object:
+        # A distance of 0 that was found by subtraction may have come out just below it.
+        error = algebra_of(weights).noise.subtraction_error * np.nanmax(weights, initial=1)
+        weights = as_written(weights) if weights.dtype == np.float32 else weights
+        weights = np.where((weights < 0) & (weights >= -error) & (error < np.inf), 0, weights)
     valid = (weights >= 0) & (weights < np.inf)
     if not valid.all():
         index = int(valid.argmin())

@@ -10,11 +10,13 @@ from fuzzyrel import storage
 from fuzzyrel.degrees import Array, Noise
 from fuzzyrel.kernels.compiler import worth_compiling
 from fuzzyrel.kernels.program import can_record
+from fuzzyrel.relation import rounding
 from fuzzyrel.relation.inequalities import (
     Breach,
     Choice,
     Constant,
     Formula,
+    Fuzziness,
     Inequality,
     Joined,
     Largest,
@@ -26,7 +28,7 @@ from fuzzyrel.relation.inequalities import (
 from fuzzyrel.relation.operands import Operand, TNormLike
 from fuzzyrel.relation.verdict import Verdict
 from fuzzyrel.storage import Store
-from fuzzyrel.tnorms import Connective
+from fuzzyrel.tnorms import ROLES, Connective
 
 ZERO, ONE = Constant(0), Constant(1)
 T, S = functools.partial(Joined, "tnorm"), functools.partial(Joined, "conorm")
@@ -42,30 +44,31 @@ def _apart(inequality: Inequality) -> Inequality:
 
 
 def _closure(subject: Subject) -> Subject:
-    connective = Connective(subject.tnorm)
-    closed, noise = subject.store.closure(connective), connective.noise_after(subject.noise)
-    return subject._replace(store=closed, noise=noise, letter="R+")
+    connective, store = subject.connective("tnorm"), subject.store
+    noise = rounding.after_paths(subject.noise, connective, store, store.shape[0])
+    return subject._replace(store=store.closure(connective), noise=noise.settled(), letter="R+")
 
 
 def _strict_part(subject: Subject) -> Subject:
-    connective, algebra = Connective(subject.tnorm), subject.store.algebra
+    store, algebra, noise = subject.store, subject.store.algebra, subject.noise
+    noise = rounding.after_differences(noise, lambda r: rounding.cancelled(noise, 1 - r, r), store)
+    connective = Connective.of(subject.tnorm, "tnorm", noise)
     strict = storage.pointwise(
-        lambda r, converse: connective.on(algebra, r, 1 - converse),
-        subject.store,
-        subject.store.transpose(),
+        lambda r, converse: connective.on(algebra, r, 1 - converse), store, store.transpose()
     )
-    return subject._replace(store=strict, noise=subject.noise.subtracted(), letter="P")
+    noise = rounding.after_connective(noise, connective, store, store).settled()
+    return subject._replace(store=strict, noise=noise, letter="P")
 
 
 def _ferrers_suspects(subject: Subject, noise: Noise) -> Iterator[Choice]:
     """Choices that hold the worst breach: y and w on the fronts that `kernels.ferrers` defines."""
-    a, connective = subject.store.dense(), Connective(subject.tnorm)
+    a, connective = subject.store.dense(), subject.connective("tnorm")
     pairs: Any = zip(*np.triu_indices(len(a), 1), strict=True)
     seconds = len(a) ** 2 * 5e-5
     if subject.store.algebra.rounds and worth_compiling(seconds / 50) and can_record(connective):
         from fuzzyrel.kernels.ferrers import worst_rows
 
-        pairs = filter(None, [worst_rows(a, subject.tnorm, noise)])
+        pairs = filter(None, [worst_rows(a, [*map(subject.connective, ROLES)], noise)])
     for x, z in pairs:
         ys, ws = _front(a[x], a[z]), _front(a[z], a[x])
         if len(ys) and len(ws):
@@ -91,7 +94,6 @@ _TRANSITIVE = T(Rxy, Ryz) <= Rxz
 _EUCLIDEAN = T(Rxy, Rxz) <= Ryz
 _ANTISYMMETRIC = _apart(T(Rxy, Ryx) <= ZERO)
 _FERRERS = (T(Rxy, R("zw")) <= S(R("xw"), R("zy")))._replace(search=_ferrers_suspects)
-_FUZZINESS = Formula("fuzziness({})", lambda op, r: op.minimum(r, 1 - r), Rxy)
 _DIFFERENCE = Formula("|({}) - ({})|", lambda op, r, s: op.maximum(r - s, s - r), Rxy, Ryx)
 
 # A part is an inequality, one on a derived relation, or the name of an earlier property.
@@ -113,7 +115,7 @@ _DEFINITIONS: dict[str, list[Any]] = {
     "quasitransitive": [[_TRANSITIVE, _strict_part]],
     "left_total": [ONE <= Largest("x", "row")],
     "right_total": [ONE <= Largest("y", "column")],
-    "crisp": [_FUZZINESS <= ZERO],
+    "crisp": [Fuzziness(Rxy) <= ZERO],
     "reciprocal": [_apart(Rxy <= _complement(Ryx)), _apart(_complement(Ryx) <= Rxy)],
     "trichotomous": ["irreflexive", _apart(ONE <= _DIFFERENCE)],
     "tolerance": ["reflexive", "symmetric"],
@@ -174,7 +176,7 @@ class Examination:
         operand.noise.replaced(tol)
         self._operand = operand
         self.tnorm = operand.connective(tnorm).tnorm
-        self._subject = Subject(*operand[:3], self.tnorm, operand.noise, tol)
+        self._subject = Subject(*operand[:3], self.tnorm, operand.noise.settled(), tol)
         self._worst: dict[Rule, tuple[Subject, Breach | None]] = {}
 
     def _rules(self, name: str) -> list[Rule]:
@@ -248,6 +250,9 @@ def symmetric_store(operand: Operand, what: str) -> Store:
     operand.require_one_set(what)
     operand.require_numbers(what)
     store = operand.store
+    noise = operand.noise.settled()
+    if noise.absolute and storage.largest(lambda x: (x > 0) & (x <= noise.absolute), store):
+        store = operand.settled_store()
     if store.is_symmetric():
         return store
     if not (verdict := Examination(operand, "min").verdict("symmetric")):

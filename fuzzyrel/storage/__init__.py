@@ -3,7 +3,7 @@
 from fuzzyrel.storage.building import from_entries, from_matrix, identity, is_dask_array
 from fuzzyrel.storage.dense import DenseStore
 from fuzzyrel.storage.memory import require_dense, require_memory
-from fuzzyrel.storage.store import Entries, Excess, Store, exceeding, pointwise, product
+from fuzzyrel.storage.store import Entries, Excess, Store, exceeding, largest, pointwise, product
 from fuzzyrel.storage.tree import tree_store
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "from_matrix",
     "identity",
     "is_dask_array",
+    "largest",
     "pointwise",
     "product",
     "require_dense",

@@ -26,6 +26,7 @@ _LISTED_BYTES = 80
 class BlockedStore(Store):
     name = "dask"
     priority = 3
+    is_lazy = True
 
     def __init__(self, grid: Grid, symmetric: bool | None = None) -> None:
         """Take a Dask array of trusted degrees, in blocks of known sizes above zero."""
@@ -112,10 +113,6 @@ class BlockedStore(Store):
 
     def distinct(self) -> Array:
         return np.unique(self._listed(lambda top, left, block: [np.unique(block)], "levels")[0])
-
-    def is_crisp(self) -> bool:
-        """Taken as no: it only chooses between two float types, which is not worth a run."""
-        return False
 
     def take(self, rows: Array, columns: Array) -> Array:
         rows, columns = np.broadcast_arrays(rows, columns)

@@ -1,6 +1,6 @@
 """Every degree in one NumPy array."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from fuzzyrel.tnorms import MIN, Connective
 
 # Up to here, a product is over before another method could be chosen.
 TINY_TRIPLES = 4096
+# From this many objects on, a symmetric min closure is found from a spanning tree.
+LEAST_TREE_SIZE = 33
 
 
 def suits_detours(pairs: Any, n: int) -> bool:
@@ -93,7 +95,7 @@ class DenseStore(Store):
         if connective.selects and algebra is EXACT and n > 4:
             (ranks,), restore = generic.by_rank(self.array)
             return DenseStore(restore(DenseStore(ranks).closure(connective).dense()), EXACT)
-        if connective.selects and algebra.rounds and n > 32 and self.is_symmetric():
+        if connective.selects and algebra.rounds and n >= LEAST_TREE_SIZE and self.is_symmetric():
             from fuzzyrel.storage.tree import tree_store
 
             return tree_store(self.chain(), self.diagonal())
@@ -131,7 +133,12 @@ class DenseStore(Store):
         require_dense((rows, columns), algebra.dtype.itemsize, "product")
         left = a.dense()
         right = left if b is a else b.dense()
-        if connective.selects and algebra is EXACT and triples > 64 and not connective.noise[1]:
+        if (
+            connective.selects
+            and algebra is EXACT
+            and triples > 64
+            and not connective.noise.absolute
+        ):
             ranks, restore = generic.by_rank(left, right)
             result = cls.product(DenseStore(ranks[0]), DenseStore(ranks[1]), connective)
             return DenseStore(restore(result.dense()), EXACT)
@@ -157,6 +164,20 @@ class DenseStore(Store):
 
         in_bands(band, out.shape)
         return DenseStore(out.T if flipped else out, algebra)
+
+    @classmethod
+    def largest(cls, function: Callable[..., Array], stores: Sequence[Store]) -> float:
+        arrays, found = [store.dense() for store in stores], 0.0
+        if all(array.flags.f_contiguous for array in arrays):
+            arrays = [array.T for array in arrays]
+        # The first band is one row, since most relations reach 1 there already.
+        height, width = arrays[0].shape
+        top, step = 0, 1 if height * width > 256 else height
+        while top < height and found < 1:
+            values = function(*(array[top : top + step] for array in arrays))
+            found = max(found, float(values.max(initial=0)))
+            top, step = top + step, 1 + BAND_ENTRIES // max(width, 1)
+        return found
 
     @classmethod
     def exceeding(cls, a: Store, b: Store | None, noise: Noise) -> Iterator[Excess]:

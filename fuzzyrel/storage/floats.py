@@ -12,7 +12,7 @@ from fuzzyrel.kernels.compiler import worth_compiling
 from fuzzyrel.kernels.program import can_record
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.storage import generic
-from fuzzyrel.tnorms import LENGTHS, Connective, Semiring
+from fuzzyrel.tnorms import LENGTHS, MIN, Connective, Semiring
 
 # From this many triples on, a generator saves more than the way there and back costs.
 GENERATOR_TRIPLES = 50_000
@@ -25,6 +25,9 @@ def product(a: Array, b: Array, connective: Connective) -> Array:
         return connective.narrowed(product(a.astype(float), b.astype(float), connective))
     triples = a.size * b.shape[1]
     if _has_generator(connective, triples) and min(*a.shape, b.shape[1]) > THIN:
+        # Beside 0 and 1 every t-norm is min, which unlike the generator rounds nothing.
+        if _is_crisp(a) or _is_crisp(b):
+            return product(a, b, Connective(MIN))
         left = _lengths(a, connective)
         right = left if a is b else _lengths(b, connective)
         if left is not None and right is not None:
@@ -75,6 +78,10 @@ def _closure(a: Array, semiring: Semiring) -> Array:
     if layout.is_symmetric(a):  # Blocks round a path and its reverse in different orders.
         getattr(np, semiring.join)(out, layout.c_ordered(out.T), out=out)
     return out
+
+
+def _is_crisp(a: Array) -> bool:
+    return all(((part == 0) | (part == 1)).all() for part in (a[:1], a))
 
 
 def _on_kernels(semiring: Semiring, triples: int, job: object) -> bool:

@@ -57,6 +57,8 @@ class Store(ABC):
 
     name: ClassVar[str]
     priority: ClassVar[int]
+    # Whether looking at the degrees starts a computation.
+    is_lazy: ClassVar[bool] = False
 
     shape: tuple[int, int]
     algebra: Algebra
@@ -119,6 +121,17 @@ class Store(ABC):
         A storage may leave out places, but not the worst one on the diagonal or off it.
         """
 
+    @classmethod
+    def largest(cls, function: Callable[..., Array], stores: Sequence["Store"]) -> float:
+        """The largest value that a function into [0, 1] takes on the degrees at one place."""
+        algebra = stores[0].algebra
+        # Finding a 1 in a corner settles it without reading the rest.
+        corners = [each.restrict(slice(0, 8), slice(0, 8)).dense() for each in stores]
+        if function(*corners).max(initial=0) >= 1:
+            return 1.0
+        values = pointwise(lambda *degrees: algebra.convert(function(*degrees)), *stores)
+        return float(values.row_maxima().max(initial=0))
+
     def entries(self) -> Entries:
         degrees = self.dense()
         positive = self.algebra.is_positive(degrees)
@@ -158,10 +171,8 @@ class Store(ABC):
         return self.take(places, places)
 
     def is_crisp(self) -> bool:
-        if self.algebra.symbolic:
-            return False
-        corner = self.restrict(slice(0, 8), slice(0, 8))
-        return all(_all_crisp(store.distinct()) for store in (corner, self))
+        """Whether every degree is exactly 0 or 1."""
+        return not (self.algebra.symbolic or largest(lambda x: (x > 0) & (x < 1), self))
 
     def to_scipy(self) -> Any:
         """A new SciPy CSR array of the degrees."""
@@ -169,10 +180,6 @@ class Store(ABC):
 
         rows, columns, degrees = self.entries()
         return sparse.csr_array((degrees, (rows, columns)), shape=self.shape)
-
-
-def _all_crisp(degrees: Array) -> bool:
-    return len(degrees) <= 2 and all(degree in (0, 1) for degree in degrees)
 
 
 def _leader(*stores: Store) -> Store:
@@ -189,9 +196,13 @@ def pointwise(
     return _leader(*stores).pointwise(Pointwise(function, monotone, whole), stores)
 
 
+def largest(function: Callable[..., Array], *stores: Store) -> float:
+    return _leader(*stores).largest(function, stores)
+
+
 def exceeding(a: Store, b: Store | None, noise: Noise) -> Iterator[Excess]:
     """The non-empty batches of `Store.exceeding`."""
     if a is b:
         return iter(())
-    batches = (a if b is None else _leader(a, b)).exceeding(a, b, noise)
+    batches = (a if b is None else _leader(a, b)).exceeding(a, b, noise.settled())
     return (batch for batch in batches if len(batch.rows))

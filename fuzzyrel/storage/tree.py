@@ -1,6 +1,6 @@
 """A symmetric, min-transitive relation as the chain of its spanning tree, in O(n) memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +9,10 @@ from fuzzyrel.degrees import Algebra, Array, Noise, algebra_of
 from fuzzyrel.kernels import chains
 from fuzzyrel.kernels.spanning import Chain
 from fuzzyrel.storage.building import SPARSE_SHARE, from_entries, suits_sparse
-from fuzzyrel.storage.dense import DenseStore
+from fuzzyrel.storage.dense import LEAST_TREE_SIZE, DenseStore
 from fuzzyrel.storage.memory import require_dense, require_memory
 from fuzzyrel.storage.store import Entries, Excess, Pointwise, Selection, Store, pointwise, product
 from fuzzyrel.tnorms import Connective
-
-# Below this many objects, the filled matrix is as small and quicker to read.
-LEAST_SIZE = 33
 
 
 def tree_store(chain: Chain, diagonal: Array) -> Store:
@@ -25,7 +22,8 @@ def tree_store(chain: Chain, diagonal: Array) -> Store:
     for ends in (order[1:], order[:-1]):  # There and back again is a path too.
         diagonal[ends] = np.maximum(diagonal[ends], links)
     tree = TreeStore(chain, diagonal)
-    if len(order) < LEAST_SIZE or not tree.algebra.rounds:
+    # A small filled matrix takes no more memory, and is quicker to read.
+    if len(order) < LEAST_TREE_SIZE or not tree.algebra.rounds:
         return DenseStore(tree.dense(), tree.algebra)
     return tree
 
@@ -180,6 +178,12 @@ class TreeStore(Store):
                 degrees = function(*(store.take(rows, columns) for store in stores))
                 return SparseStore.from_entries(Entries(rows, columns, degrees), stores[0].shape)
         return pointwise(function, *map(_filled, stores), whole=operation.whole)
+
+    @classmethod
+    def largest(cls, function: Callable[..., Array], stores: Sequence[Store]) -> float:
+        if any(store is not stores[0] for store in stores):
+            return super().largest(function, stores)
+        return float(function(*[stores[0].distinct()] * len(stores)).max(initial=0))
 
     @classmethod
     def exceeding(cls, a: Store, b: Store | None, noise: Noise) -> Iterator[Excess]:

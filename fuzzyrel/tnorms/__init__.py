@@ -22,13 +22,14 @@ from fuzzyrel.tnorms.catalogue import (
     yager,
 )
 from fuzzyrel.tnorms.semiring import LENGTHS, Formula, Semiring
-from fuzzyrel.tnorms.tnorm import Connective, TNorm
+from fuzzyrel.tnorms.tnorm import ROLES, Connective, TNorm
 
 __all__ = [
     "FAMILIES",
     "LENGTHS",
     "MIN",
     "NAMED",
+    "ROLES",
     "Connective",
     "Formula",
     "Semiring",

@@ -1,13 +1,16 @@
 """A user's own function as a t-norm: the axioms tried on it, and a residuum found for it."""
 
+import functools
 from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from fuzzyrel.degrees import Array, Operations
-from fuzzyrel.tnorms.formulas import Formulas, pinned
+from fuzzyrel.degrees import NO_NOISE, Array, Noise, Operations
+from fuzzyrel.tnorms import jumps
+from fuzzyrel.tnorms.formulas import Binary, Formulas, pinned
+from fuzzyrel.tnorms.snapshots import Snapshot
 
 Function = Callable[[Any, Any], Any]
 
@@ -15,22 +18,50 @@ Function = Callable[[Any, Any], Any]
 _SIXTEENTHS = np.arange(17) / 16
 _GRID = np.unique([*_SIXTEENTHS, 0.003, 0.0311, 0.1379, 0.2903, 0.4567, 0.6089, 0.8243, 0.9877])
 _SLACK = 1e-7
-# No continuous t-norm in use rises by this much from one float to the next.
-_JUMP = 0.02
+# Adding and subtracting this rounds a float to a whole number.
+_ROUNDER = 2.0**52
 
 
-def formulas_of(function: Function) -> Formulas:
-    """Check a function against the axioms, and complete it."""
-    if not callable(function):
-        raise TypeError(
-            f"TNorm takes a function of two degrees; got {function!r}. For a name, use tnorms.get"
-        )
+@functools.lru_cache(maxsize=64)  # Dask unpickles a t-norm with every task.
+def formulas_of(captured: Snapshot, left_continuous: bool | None) -> Formulas:
+    """Check a function against the axioms, and complete it. `left_continuous` may be declared."""
+    function = captured.restore()
     evaluate = np.vectorize(lambda x, y: _value(function, x, y), otypes=[float])
     with np.errstate(all="ignore"):
-        _check_axioms(evaluate)
-        jumps = _jumps(evaluate)
+        points = jumps.landmarks(function, _GRID)
+        _check_axioms(evaluate, points)
+        found = jumps.continuity(function, evaluate, points)
         takes_zeros = _is_zero_at_zero(function)
-        keeps_tiny_degrees = _value(function, 0.5, 1e-30) > 0
+        # Only a subtraction takes positive degrees to 0.
+        subtracts = not (_value(function, 0.5, 1e-30) and _value(function, 1e-6, 1e-6))
+    if left_continuous is None:
+        left_continuous = found.is_left_continuous
+    facts = Formulas(
+        *_completed(function, takes_zeros, NO_NOISE),
+        cost=150,
+        subtracts=subtracts,
+        continuous=found.is_continuous and bool(left_continuous),
+        left_continuous=left_continuous,
+    )
+
+    @functools.cache
+    def forgiving(noise: Noise) -> Formulas:
+        tnorm, residuum = _completed(function, takes_zeros, noise)
+        return facts._replace(tnorm=tnorm, residuum=residuum)
+
+    return facts if facts.continuous else facts._replace(forgiving=forgiving)
+
+
+def _as_written(op: Operations, degree: Any, noise: Noise) -> Any:
+    """The short decimal that a degree differs from only by rounding, or else the degree."""
+    scale = 10.0 ** int(-np.log10(noise.relative) - 1)
+    short = op.divide(degree * scale + _ROUNDER - _ROUNDER, scale)
+    error = op.minimum(op.maximum(noise.relative * degree, noise.absolute), short)
+    return op.where(op.at_most(abs(short - degree), error), short, degree)
+
+
+def _completed(function: Function, takes_zeros: bool, noise: Noise) -> tuple[Binary, Binary]:
+    """The t-norm and its residuum. The t-norm does not let `noise` carry it across a jump."""
 
     def call(op: Operations, x: Any, y: Any) -> Any:
         if takes_zeros and not op.rounds:
@@ -40,7 +71,10 @@ def formulas_of(function: Function) -> Formulas:
         x, y = (op.where(positive, each, op.number(1)) for each in (x, y))
         return op.where(positive, op.call(function, x, y), op.number(0))
 
-    tnorm = pinned(call)
+    def call_as_written(op: Operations, x: Any, y: Any) -> Any:
+        return call(op, _as_written(op, x, noise), _as_written(op, y, noise))
+
+    tnorm = pinned(call_as_written if noise.relative else call)
 
     def residuum(op: Operations, x: Any, y: Any) -> Any:
         if not op.rounds:
@@ -58,32 +92,7 @@ def formulas_of(function: Function) -> Formulas:
             low, high = op.where(fits, middle, low), op.where(fits, high, middle)
         return op.where(op.less(1e-290, low), low, y)
 
-    return Formulas(
-        tnorm,
-        residuum,
-        cost=150,
-        subtracts=not keeps_tiny_degrees,
-        continuous=not jumps,
-        # A jump lies at the rounder of its two floats, which must have the lower value.
-        left_continuous=not any(
-            len(repr(after)) + 4 < len(repr(before)) for before, after in jumps
-        ),
-    )
-
-
-def _jumps(t: Callable[[Any, Any], Array]) -> list[tuple[float, float]]:
-    """The neighbouring floats across which T(x, ·) jumps, found by following its steeper half."""
-    x, low, high = np.broadcast_arrays(_SIXTEENTHS[1:, None], _SIXTEENTHS[:-1], _SIXTEENTHS[1:])
-    below, above = t(x, low), t(x, high)
-    for _ in range(60):
-        is_open = above - below > _JUMP
-        x, low, high, below, above = (each[is_open] for each in (x, low, high, below, above))
-        middle = (low + high) / 2
-        value = t(x, middle)
-        is_lower = value - below > above - value
-        low, below = np.where(is_lower, low, middle), np.where(is_lower, below, value)
-        high, above = np.where(is_lower, middle, high), np.where(is_lower, value, above)
-    return list(zip(low.tolist(), high.tolist(), strict=True))
+    return tnorm, residuum
 
 
 def _is_zero_at_zero(function: Function) -> bool:
@@ -112,8 +121,7 @@ def _value(function: Function, x: float, y: float) -> float:
     return min(max(float(value), 0.0), 1.0)
 
 
-def _check_axioms(t: Callable[[Any, Any], Array]) -> None:
-    g = _GRID
+def _check_axioms(t: Callable[[Any, Any], Array], g: Array) -> None:
     table = t(g[:, None], g)
 
     def require(axiom: str, excess: Array, example: Callable[..., str]) -> None:
@@ -133,6 +141,9 @@ def _check_axioms(t: Callable[[Any, Any], Array]) -> None:
         table[:, :-1] - table[:, 1:],
         lambda i, j: f"{entry(i, j)} > {entry(i, j + 1)}",
     )
+    # On other points than these, rounding could carry an inner value across a jump.
+    g = _GRID
+    table = t(g[:, None], g)
     left, right = t(table[:, :, None], g), t(g[:, None, None], table)
     require(
         "associativity",

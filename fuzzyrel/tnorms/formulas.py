@@ -4,11 +4,12 @@ They are rearranged so that floats neither overflow nor cancel, T(x, 1) is x to 
 T(x, y) is T(y, x). A residuum is given for x > y alone. The textbook forms are in docs/tnorms.md.
 """
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fuzzyrel.degrees import Operations
+from fuzzyrel.degrees import NO_NOISE, Noise, Operations
 
 Binary = Callable[[Operations, Any, Any], Any]
 Unary = Callable[[Operations, Any], Any]
@@ -32,7 +33,10 @@ class Formulas(NamedTuple):
     rational: bool = True
     subtracts: bool = False
     continuous: bool = True
-    left_continuous: bool = True
+    # None if a user's function has a jump whose side could not be derived.
+    left_continuous: bool | None = True
+    # For a t-norm with jumps: its formulas for degrees that rounding may have moved across one.
+    forgiving: Callable[[Noise], "Formulas"] | None = None
 
 
 def with_identity(op: Operations, x: Any, y: Any, value: Any) -> Any:
@@ -105,22 +109,46 @@ LUKASIEWICZ = Formulas(
     subtracts=True,
 )
 
-DRASTIC = Formulas(
-    tnorm=lambda op, x, y: op.where(op.less(op.maximum(x, y), 1), op.number(0), op.minimum(x, y)),
-    residuum=lambda op, x, y: op.where(op.less(x, 1), op.number(1), y),
-    conorm=lambda op, x, y: op.where(op.less(0, op.minimum(x, y)), op.number(1), op.maximum(x, y)),
-    continuous=False,
-    left_continuous=False,
-)
 
-NILPOTENT = Formulas(
-    tnorm=lambda op, x, y: with_identity(
-        op, x, y, op.where(op.less(1, x + y), op.minimum(x, y), op.number(0))
-    ),
-    residuum=lambda op, x, y: op.maximum(1 - x, y),
-    conorm=lambda op, x, y: op.where(op.less(x + y, 1), op.maximum(x, y), op.number(1)),
-    continuous=False,
-)
+@functools.lru_cache(maxsize=32)
+def _drastic(noise: Noise) -> Formulas:
+    # Only arithmetic can have moved a degree off 0 or 1, where this t-norm jumps.
+    zero, one = (noise.absolute, 1 - noise.relative) if noise.is_computed else (0, 1)
+
+    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+        return op.where(op.less(op.maximum(x, y), one), op.number(0), op.minimum(x, y))
+
+    def conorm(op: Operations, x: Any, y: Any) -> Any:
+        return op.where(op.less(zero, op.minimum(x, y)), op.number(1), op.maximum(x, y))
+
+    return Formulas(
+        tnorm,
+        lambda op, x, y: op.where(op.less(x, one), op.number(1), y),
+        conorm,
+        continuous=False,
+        left_continuous=False,
+        forgiving=_drastic,
+    )
+
+
+@functools.lru_cache(maxsize=32)
+def _nilpotent(noise: Noise) -> Formulas:
+    # A sum that counts as 1 lies on the jump: in float32, 0.8 + 0.2 is a little more.
+    slack = max(noise.relative, noise.absolute) or 0
+
+    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+        value = op.where(op.less(1 + slack, x + y), op.minimum(x, y), op.number(0))
+        return with_identity(op, x, y, value)
+
+    def conorm(op: Operations, x: Any, y: Any) -> Any:
+        return op.where(op.less(x + y, 1 - slack), op.maximum(x, y), op.number(1))
+
+    return Formulas(
+        tnorm, lambda op, x, y: op.maximum(1 - x, y), conorm, continuous=False, forgiving=_nilpotent
+    )
+
+
+DRASTIC, NILPOTENT = _drastic(NO_NOISE), _nilpotent(NO_NOISE)
 
 
 def hamacher(gamma: Any) -> Formulas:

@@ -176,6 +176,9 @@ def test_rounding_in_b_leaves_a_solvable_system_solvable(name, dtype, size):
         assert solution.solvable and a @ solution.greatest == b == a @ next(solution.minimal())
 
 
-def test_a_path_whose_float32_degree_is_below_the_noise():
+def test_there_is_no_path_whose_degree_counts_as_zero():
     a = np.float32([[0, 0.5 + 2**-24, 0], [0, 0, 0.5 - 2**-25], [0, 0, 0]])
+    assert FuzzyRelation(a).closure("lukasiewicz") == a
+    assert fuzzyrel.strongest_path(a, 0, 2, "lukasiewicz") is None
+    a[0, 1] = 0.500002
     assert fuzzyrel.strongest_path(a, 0, 2, "lukasiewicz").nodes == [0, 1, 2]

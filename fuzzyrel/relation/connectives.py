@@ -1,0 +1,39 @@
+"""A t-norm, its conorm or its residuum, called on relations, fuzzy sets or data frames."""
+
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.degrees import read_level
+from fuzzyrel.relation.frames import read_frame
+from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
+from fuzzyrel.relation.fuzzy_set import FuzzySet
+from fuzzyrel.relation.lattice import Lattice
+from fuzzyrel.storage import DenseStore
+from fuzzyrel.tnorms import TNorm
+
+
+def on_labelled(tnorm: TNorm, role: str, a: Any, b: Any) -> Any:
+    """Apply a connective at each place, matched by label. Plain numbers and arrays give None.
+
+    With a relation or a fuzzy set among the arguments, the result is one too. Two frames give an
+    array in the order of the first.
+    """
+    model = a if isinstance(a, Lattice) else b
+    if isinstance(model, Lattice):
+        first, second = (_like(model, each) for each in (a, b))
+        kind = type(model)
+        return kind._of(kind._connected(first, second, role, tnorm, tnorm))
+    if (frame := read_frame(a)) and (other := read_frame(b)) and frame.shape == other.shape:
+        return np.array(
+            on_labelled(tnorm, role, (FuzzySet if frame.is_series else FuzzyRelation)(a), b)
+        )
+    return None
+
+
+def _like(model: Lattice, given: Any) -> Any:
+    """An argument as an operand. A single degree stands at every place of the model."""
+    if isinstance(given, Lattice) or np.ndim(given) or read_frame(given):
+        return model._read(given)
+    store = DenseStore(np.broadcast_to(read_level(given, "the degree"), model._operand.store.shape))
+    return model._operand.holding(store, store.algebra.noise)

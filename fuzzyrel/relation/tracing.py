@@ -1,0 +1,221 @@
+"""Finding out whether a user's function of arrays treats each place on its own.
+
+The function is called with stand-ins that hold no degrees. They record NumPy's elementwise
+operations, and refuse everything else: a shape, an index, a sum, a truth value. If the call gets
+through, the record is all that the function does, and can be replayed on any part of a relation.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from fuzzyrel.degrees import Array
+
+# Elementwise functions that are not ufuncs, with the number of leading arguments that they take
+# place by place. Their other arguments are tables or options, in which no degrees may stand.
+_ELEMENTWISE: dict[Any, int] = {
+    **dict.fromkeys([np.where, np.clip, np.select], 3),
+    **dict.fromkeys([np.isclose, np.full_like], 2),
+    **dict.fromkeys([np.round, np.around, np.copy, np.nan_to_num, np.isin, np.interp], 1),
+    **dict.fromkeys([np.zeros_like, np.ones_like, np.digitize, np.sinc], 1),
+}
+# These can give nearly 0 from an argument near 1, as a subtraction does.
+_CROSSING_ZERO = (np.log, np.log2, np.log10, np.sin, np.cos, np.tan, np.remainder, np.fmod)
+# A comparison passes no absolute error on, and an exponential turns it into a relative one.
+_BARRIERS = (np.less, np.less_equal, np.greater, np.greater_equal, np.exp, np.exp2)
+
+
+class _NotPointwiseError(Exception):
+    """The function asked for more than the degrees at one place."""
+
+
+class _Earlier(NamedTuple):
+    """Stands for the result of an earlier step. The function's own arguments come first."""
+
+    position: int
+
+
+class Step(NamedTuple):
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+
+    def inputs(self, values: Sequence[Any]) -> list[Any]:
+        """The arguments, with the results of earlier steps filled in."""
+        return _replaced(list(self.arguments), _Earlier, lambda each: values[each.position])  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The elementwise steps of a function. Calling it replays them on arrays."""
+
+    steps: list[Step]
+
+    def __call__(self, *arrays: Array) -> Any:
+        values: list[Any] = list(arrays)
+        last_uses = {
+            earlier.position: number
+            for number, step in enumerate(self.steps)
+            for earlier in _found(step.arguments, _Earlier)
+        }
+        for number, step in enumerate(self.steps):
+            values.append(step.function(*step.inputs(values), **step.options))
+            for earlier in _found(step.arguments, _Earlier):
+                if last_uses[earlier.position] == number:
+                    values[earlier.position] = None  # A long formula would hold many matrices.
+        return values[-1]
+
+    def subtractions(self, count: int) -> list[int]:
+        """The steps whose absolute error can reach the result of a function of `count` arrays."""
+        reaching: list[set[int]] = [set() for _ in range(count)]
+        may_be_negative = [False] * count
+        for number, step in enumerate(self.steps):
+            earlier = [each.position for each in _found(step.arguments, _Earlier)]
+            constants = [each for each in step.arguments if isinstance(each, int | float)]
+            is_signed = any(may_be_negative[i] for i in earlier) or min(constants, default=0) < 0
+            subtracts = step.function in (np.subtract, *_CROSSING_ZERO) or (
+                step.function is np.add and is_signed
+            )
+            inherited = (
+                set()
+                if step.function in _BARRIERS
+                else set().union(*(reaching[i] for i in earlier))
+            )
+            reaching.append(inherited | ({number} if subtracts else set()))
+            may_be_negative.append(is_signed or subtracts or step.function is np.negative)
+        return sorted(reaching[-1])
+
+    def differences(self, *arrays: Array) -> Iterator[tuple[Array, Array]]:
+        """The result of each of the `subtractions`, with the size of its operands."""
+        values, wanted = list[Any](arrays), self.subtractions(len(arrays))
+        for number, step in enumerate(self.steps[: max(wanted, default=-1) + 1]):
+            inputs = step.inputs(values)
+            values.append(step.function(*inputs, **step.options))
+            if number in wanted:
+                yield values[-1], abs(inputs[0])
+
+
+def _replaced(value: Any, kind: type, change: Callable[[Any], Any]) -> Any:
+    if type(value) is kind:
+        return change(value)
+    if type(value) in (list, tuple):
+        return [_replaced(each, kind, change) for each in value]
+    return value
+
+
+def _found(value: Any, kind: type) -> list[Any]:
+    found: list[Any] = []
+    _replaced(value, kind, found.append)
+    return found
+
+
+class _Recorder:
+    def __init__(self, count: int) -> None:
+        self.count, self.steps, self.has_refused = count, list[Step](), False
+
+    def refuse(self) -> NoReturn:
+        self.has_refused = True  # The function may catch the error and go another way.
+        raise _NotPointwiseError
+
+    def record(
+        self, function: Any, arguments: Sequence[Any], leading: int, **options: Any
+    ) -> "_Tracer":
+        tables = list(arguments[leading:])
+        if _found([*tables, *options.values()], _Tracer) or {"out", "where", "shape"} & {*options}:
+            self.refuse()
+        # Only `select` takes lists of arrays; elsewhere a list is a row to broadcast.
+        placewise = [
+            [*map(self._operand, each)] if function is np.select and i < 2 else self._operand(each)
+            for i, each in enumerate(arguments[:leading])
+        ]
+        copies = (each.copy() if type(each) is np.ndarray else each for each in tables)
+        self.steps.append(Step(function, (*placewise, *copies), options))
+        return _Tracer(self, self.count + len(self.steps) - 1)
+
+    def _operand(self, value: Any) -> Any:
+        if type(value) is _Tracer and value._recorder is self:
+            return _Earlier(value._position)
+        if not (value is None or np.isscalar(value) or getattr(value, "shape", None) == ()):
+            self.refuse()
+        return value[()] if type(value) is np.ndarray else value
+
+
+class _Tracer(NDArrayOperatorsMixin):
+    """An array of which only elementwise results can be asked."""
+
+    def __init__(self, recorder: _Recorder, position: int) -> None:
+        self._recorder, self._position = recorder, position
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        (target, *others) = options.pop("out", [None])
+        if method != "__call__" or ufunc.signature or ufunc.nout != 1 or others:
+            self._refuse()
+        result = self._recorder.record(ufunc, inputs, len(inputs), **options)
+        if target is None:
+            return result
+        if type(target) is not _Tracer:
+            self._refuse()
+        return target._become(result)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        is_search = function is np.where and len(arguments) == 1
+        has_scalar_options = all(x is None or np.isscalar(x) for x in options.values())
+        if function not in _ELEMENTWISE or is_search or not has_scalar_options:
+            self._refuse()
+        return self._recorder.record(function, arguments, _ELEMENTWISE[function], **options)
+
+    def __setitem__(self, mask: Any, value: Any) -> None:
+        if type(mask) is not _Tracer or type(value) is _Tracer:
+            self._refuse()
+        self._become(self._recorder.record(_assigned, (self, mask, value), 3))
+
+    def _become(self, other: "_Tracer") -> "_Tracer":
+        if self._position < self._recorder.count:  # A relation's own degrees are read-only.
+            self._refuse()
+        self._position = other._position
+        return self
+
+    def astype(self, dtype: Any) -> Any:
+        return self._recorder.record(np.ndarray.astype, (self, dtype), 1)
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return np.clip(self, min, max)
+
+    def round(self, decimals: int = 0) -> Any:
+        return np.round(self, decimals)
+
+    def copy(self) -> Any:
+        return np.copy(self)
+
+    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
+        self._recorder.refuse()
+
+    __getattr__ = __getitem__ = __array__ = __bool__ = __float__ = __len__ = __repr__ = _refuse
+    # `isinstance` reads this, so a function that tests for an array gets a real one.
+    __class__ = property(_refuse)
+
+
+def _assigned(array: Array, mask: Array, value: Any) -> Array:
+    if mask.dtype != bool:
+        raise TypeError("map's function assigns to places that are not given by a condition")
+    changed = array.copy()
+    changed[mask] = value
+    return changed
+
+
+def trace(function: Callable[..., Any], count: int) -> Trace | None:
+    """Record a function of `count` arrays, or give None if it is not seen to be pointwise."""
+    if isinstance(function, np.vectorize) and not (function.signature or function.excluded):
+        function = np.frompyfunc(function.pyfunc, count, 1)
+    recorder = _Recorder(count)
+    arguments = [_Tracer(recorder, position) for position in range(count)]
+    try:
+        result = function(*arguments)
+        if type(result) is not _Tracer or result._position != count + len(recorder.steps) - 1:
+            recorder.record(np.asarray, [result], 1)
+    except Exception:  # It needs real arrays, and a real fault will show again on those.
+        return None
+    return None if recorder.has_refused else Trace(recorder.steps)
