@@ -15,8 +15,8 @@ from fuzzyrel.clustering.agglomeration import LINKAGES
 from fuzzyrel.clustering.measures import METRICS, SIMILARITIES
 from fuzzyrel.clustering.scores import CRITERIA
 from fuzzyrel.clustering.standardization import STANDARDIZATIONS
+from fuzzyrel.files.scaling import DIRECTIONS, WEIGHTS
 from fuzzyrel.files.writing import WRITERS
-from fuzzyrel.relation.pairs import SCALES
 
 
 class _Parser(ArgumentParser):
@@ -70,6 +70,7 @@ def _clustering(command: ArgumentParser) -> None:
 
 def _centres(command: ArgumentParser) -> None:
     add = command.add_argument
+    add("--input", choices=["samples"], help="take a square or a list of pairs for samples")
     add("-k", type=int, help="the number of classes (default: the elbow of the SSE)")
     add("--metric", choices=METRICS, default="euclidean", help="default: euclidean")
     add("--fuzzy", action="store_true", help="fuzzy c-means, with a degree in each class")
@@ -91,14 +92,16 @@ def _tnorm(command: ArgumentParser) -> None:
 def _tables(command: ArgumentParser) -> None:
     add = command.add_argument_group("reading a table").add_argument
     add("--id", metavar="COLUMNS", help="the columns that name the rows, or none")
-    add("--columns", help="the columns of values: names or positions from 1, with commas")
+    add("--columns", help="the columns of values: names, positions or ranges, with commas")
     add("--transpose", action="store_true", default=None, help="the objects are the columns")
 
 
 def _relations(command: ArgumentParser) -> None:
     add = command.add_argument_group("reading a relation").add_argument
     add("--symmetric", action="store_true", default=None, help="each pair holds both ways")
-    add("--weights", choices=SCALES, help="scale counts or distances to degrees")
+    add("--directions", choices=DIRECTIONS, help="the same, and how two directions are combined")
+    add("--weights", choices=WEIGHTS, help="scale counts, distances or correlations to degrees")
+    add("--degree", metavar="COLUMN", help="the column of degrees in a list of pairs")
 
 
 def _files(command: ArgumentParser) -> None:

@@ -4,11 +4,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 import fuzzyrel
 from fuzzyrel import tnorms
 from fuzzyrel.cli.sources import load_relation
+from fuzzyrel.files.writing import count_pairs
 from fuzzyrel.relation import FuzzyRelation, display
 from fuzzyrel.relation.display import counted
 from fuzzyrel.storage import require_memory
@@ -16,8 +15,6 @@ from fuzzyrel.storage import require_memory
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# Counting pairs takes an n×n array, which a larger closure may otherwise never need.
-MOST_COUNTED = 3000
 JSON_BYTES_PER_PAIR = 300
 
 
@@ -29,9 +26,8 @@ class ClosureReport:
 
     def paragraphs(self) -> Iterator[str]:
         title, size = f"Transitive closure under {self._tnorm}", self._closure.shape[0]
-        if size <= MOST_COUNTED:
-            before, after = (np.count_nonzero(R) for R in (self._relation, self._closure))
-            title += f": {counted(int(after), 'pair')} above 0, where the relation has {before:,}"
+        before, after = map(count_pairs, (self._relation, self._closure))
+        title += f": {counted(after, 'pair')} above 0, where the relation has {before:,}"
         yield f"{self._account.text}\n{title}"
         if size <= display.MOST_COLUMNS:
             yield str(self._closure)
@@ -41,7 +37,7 @@ class ClosureReport:
 
     def data(self) -> dict[str, Any]:
         closure = self._closure
-        size = closure.to_sparse().nnz if closure.storage == "sparse" else closure.shape[0] ** 2
+        size = count_pairs(closure)
         require_memory(JSON_BYTES_PER_PAIR * size, "this closure as JSON", "use --output")
         pairs = [[str(x), str(y), degree] for x, y, degree in closure.pairs()]
         return {

@@ -8,18 +8,13 @@ from fuzzyrel.relation.display import printable
 _BOTH_SPELLINGS = re.compile(r"(?:\w+=\S* (?:or|and) )?\w+=\S* \((--[^)]*)\)")
 _WAYS_OUT = {
     r"use from_weights": "use --weights max",
-    r"make it so with R\.symmetric_closure.*": (
-        "if each pair is given one way only, add --symmetric; "
-        "to add up both ways, add --symmetric --weights max"
+    r"(distances are symmetric, but [^;]*).*": (
+        r"\1; correct it, or pass --directions mean for the mean of the two"
     ),
     r"use 'average', or the similarity 'euclidean' on samples, or PartitionTree.*": (
         "use --linkage average, or samples with --similarity euclidean, or --input distances"
     ),
     r"use PartitionTree\(R\)": "use --input relation",
-    r", or its upper triangle in one row": "",
-    r"use from_samples": (
-        "use --input samples; for a list of pairs, --input relation --symmetric --weights distance"
-    ),
     r"keep it sparse with neighbors=.*": "use --linkage single, which needs no such matrix",
     r"(ask for a few rows with reachable|work on a part with restrict).*": (
         "use fewer objects, or find the cuts with fuzzyrel cluster --input relation --symmetric"

@@ -15,7 +15,11 @@ from fuzzyrel.relation.display import printable
 
 PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 DOTS_PER_INCH = 150
-NO_FONT = "no installed font has every letter of the labels, so the picture shows some as boxes"
+NO_FONT = (
+    "no installed font has every letter of the labels, so the picture shows some as boxes; install "
+    "one that has them, such as Noto Sans CJK for Chinese, and delete {} so that Matplotlib "
+    "looks for fonts again"
+)
 
 
 def check(options: Namespace) -> None:
@@ -52,6 +56,7 @@ def write(report: Report, options: Namespace) -> None:
 
 
 def _save_picture(report: Report, path: Path) -> None:
+    from matplotlib import get_cachedir
     from matplotlib.figure import Figure
 
     # Matplotlib warns once for each letter that it cannot draw.
@@ -59,6 +64,7 @@ def _save_picture(report: Report, path: Path) -> None:
         figure = Figure(layout="constrained")
         report.draw(figure)
         figure.savefig(path, dpi=DOTS_PER_INCH, bbox_inches="tight")
-    notes = (NO_FONT if "Glyph" in str(each.message) else str(each.message) for each in caught)
+    no_font = NO_FONT.format(Path(get_cachedir(), "fontlist-*.json"))
+    notes = (no_font if "Glyph" in str(each.message) else str(each.message) for each in caught)
     for note in dict.fromkeys(notes):
         print(f"fuzzyrel: {printable(note)}", file=sys.stderr)

@@ -1,9 +1,11 @@
 """A progress bar for long work on a terminal."""
 
+import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TextIO
 
 from fuzzyrel.kernels.threads import progress
 
@@ -13,8 +15,9 @@ DELAY_SECONDS, REFRESH_SECONDS = 1.0, 0.1
 class _Bar(threading.Thread):
     """Shows the share done of the running step, and pulses while that is not known."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, terminal: TextIO) -> None:
         super().__init__(daemon=True)
+        self.terminal = terminal
         self.title, self.share, self.finished = title, 0.0, threading.Event()
 
     def update(self, share: float) -> None:
@@ -26,7 +29,10 @@ class _Bar(threading.Thread):
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-        columns, console = (self.title, BarColumn(), TimeElapsedColumn()), Console(stderr=True)
+        columns, console = (
+            (self.title, BarColumn(), TimeElapsedColumn()),
+            Console(file=self.terminal),
+        )
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
             bar.add_task(self.title, total=None)
             (task,) = bar.tasks
@@ -40,12 +46,16 @@ def progress_bar(title: str) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    bar = _Bar(title)
-    token = progress.set(bar.update)
-    bar.start()
-    try:
+    with ExitStack() as stack:
+        terminal: TextIO = sys.stderr
+        if (
+            sys.__stderr__ and terminal is sys.__stderr__
+        ):  # Its descriptor is silenced while a file is opened.
+            copy = os.dup(terminal.fileno())
+            terminal = stack.enter_context(open(copy, "w", encoding=terminal.encoding))
+        bar = _Bar(title, terminal)
+        stack.callback(progress.reset, progress.set(bar.update))
+        bar.start()
+        stack.callback(bar.join)
+        stack.callback(bar.finished.set)
         yield
-    finally:
-        bar.finished.set()
-        bar.join()
-        progress.reset(token)

@@ -1,17 +1,26 @@
 """The input file, with an account of what was read from it and what was not."""
 
+import os
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
-from fuzzyrel.cli.text import listing
+from fuzzyrel.cli import guard
+from fuzzyrel.cli.messages import respelt
+from fuzzyrel.cli.text import listing, wrapped
 from fuzzyrel.clustering.table import Table
-from fuzzyrel.files import read_table
-from fuzzyrel.files.relations import RelationFile, read_relation_file
+from fuzzyrel.files.grid import Grid
+from fuzzyrel.files.relations import RelationFile, relation_in
+from fuzzyrel.files.scaling import Scaling
+from fuzzyrel.files.source import open_grid
+from fuzzyrel.files.tables import table_in
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.display import counted, printable
 
 MOST_COLUMN_LINES = 3
+STANDARD_ERROR = 2  # its file descriptor
 
 
 class Account(NamedTuple):
@@ -25,8 +34,19 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def load_table(options: Namespace, column_noun: str = "indicator") -> tuple[Table, Account]:
-    reading = given(options, "sheet", "encoding", "transpose", "id", "columns", "header", "decimal")
-    table = read_table(options.file, **reading)
+    """The table in the file. Without `--input`, it must plainly be one of samples."""
+    kind = options.input or "samples"
+    for name in ("degree", "directions") if kind == "samples" else ("degree",):
+        if vars(options).get(name) is not None:
+            raise ValueError(
+                f"--{name} has no meaning for --input {kind}; it is for --input relation"
+            )
+    inspect = None if options.input else partial(guard.require_no_pairs, command=options.command)
+    reading = options.id, options.columns, options.header, options.decimal
+    with _opened(options) as grid:
+        table = table_in(grid, bool(options.transpose), *reading, inspect)
+    if not options.input:
+        guard.require_no_matrix(table, options.command)
     axis = "Rows" if options.transpose else "Columns"
     details = [
         listing("Named by", table.id_columns) if table.id_columns else "Named by: position, from 1",
@@ -41,15 +61,9 @@ def load_table(options: Namespace, column_noun: str = "indicator") -> tuple[Tabl
 
 
 def load_relation(options: Namespace) -> tuple[FuzzyRelation, Account]:
-    read = read_relation_file(
-        options.file,
-        options.sheet,
-        options.encoding,
-        bool(options.symmetric),
-        options.weights,
-        options.header,
-        options.decimal,
-    )
+    scaling = Scaling(bool(options.symmetric), options.directions, options.weights)
+    with _opened(options) as grid:
+        read = relation_in(grid, scaling, options.degree, options.header, options.decimal)
     relation = read.relation
     rows, columns = map(_from_one, (relation.rows, relation.columns))
     if (rows, columns) != (relation.rows, relation.columns):
@@ -59,13 +73,34 @@ def load_relation(options: Namespace) -> tuple[FuzzyRelation, Account]:
         if rows == columns
         else f"a relation of {counted(len(rows), 'row')} and {counted(len(columns), 'column')}"
     )
-    size += ", each pair both ways" * bool(options.symmetric)
+    size += ", each pair both ways" * scaling.is_symmetric
+    size += f" with the {options.directions} of its directions" * bool(options.directions)
     size += f", weights scaled by {options.weights}" * bool(options.weights)
     # A slip in one heading turns a relation on one set into one between two.
     axes = {} if rows == columns else {"Rows": rows, "Columns, which are another set": columns}
     details = [listing(head, names, 1) for head, names in axes.items()]
     facts = {"shape": relation.shape, "on_one_set": rows == columns}
     return relation, _account(options, read, rows + columns, size, details, facts)
+
+
+@contextmanager
+def _opened(options: Namespace) -> Iterator[Grid]:
+    with ExitStack() as stack:
+        with _without_native_messages():
+            grid = stack.enter_context(open_grid(options.file, options.sheet, options.encoding))
+        yield grid
+
+
+@contextmanager
+def _without_native_messages() -> Iterator[None]:
+    """Hide the trace that calamine's Rust code prints when it panics, before it raises an error."""
+    with ExitStack() as undo:
+        with suppress(OSError), open(os.devnull, "wb") as nowhere:  # There may be no such stream.
+            saved = os.dup(STANDARD_ERROR)
+            undo.callback(os.close, saved)
+            undo.callback(os.dup2, saved, STANDARD_ERROR)
+            os.dup2(nowhere.fileno(), STANDARD_ERROR)
+        yield
 
 
 def _from_one(labels: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -90,6 +125,8 @@ def _account(
     left_out = {"Not used": read.unused_columns, "Other sheets (--sheet)": read.other_sheets}
     lines += [listing(head, names) for head, names in left_out.items() if names]
     lines += [f"Skipped line: {printable(line)}" for line in read.skipped_lines]
+    notes = [respelt(f"{note}.") for note in read.notes]
+    lines += (wrapped(printable(note)) for note in notes)
     fields = "sheet", "other_sheets", "encoding", "unused_columns", "skipped_lines"
     data = {"file": str(options.file), **facts, **{name: getattr(read, name) for name in fields}}
-    return Account("\n".join(lines), data)
+    return Account("\n".join(lines), data | {"notes": notes})

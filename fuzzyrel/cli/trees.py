@@ -4,17 +4,16 @@ from argparse import Namespace
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from fuzzyrel.cli import steps
 from fuzzyrel.cli.sources import Account, given, load_relation, load_table
 from fuzzyrel.clustering.dynamic import dynamic_clustering
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import whole_number
 from fuzzyrel.clustering.scores import Scores
-from fuzzyrel.clustering.table import Table
 from fuzzyrel.clustering.tree import PartitionTree
-from fuzzyrel.files.relations import named_ends
+from fuzzyrel.files.scaling import DIRECTIONS_ADVICE, symmetrized
+from fuzzyrel.files.triangles import has_empty_half, mirrored
+from fuzzyrel.relation import FuzzyRelation
 
 DEFAULT_METHOD: dict[str, Any] = {
     "standardize": "range",
@@ -37,8 +36,6 @@ class Clustering:
 
 def of_samples(options: Namespace) -> Clustering:
     table, account = load_table(options)
-    if options.input is None:
-        _require_plainly_samples(table)
     if options.steps:
         steps.require_small(table.shape)
     method = DEFAULT_METHOD | given(options, *DEFAULT_METHOD, "linkage", "decimals", "c")
@@ -57,46 +54,57 @@ def of_samples(options: Namespace) -> Clustering:
     )
 
 
-def _require_plainly_samples(table: Table) -> None:
-    values, places = table.values, {name: j for j, name in enumerate(table.columns)}
-    if places.keys() == set(table.labels):
-        values = values[:, [places[str(label)] for label in table.labels]]
-    if len(values) == values.shape[1] > 1 and np.allclose(values, values.T, atol=0):
-        raise ValueError(
-            "the table is square and symmetric; say what it holds with --input relation "
-            "(similarities), --input distances or --input samples"
-        )
-    if named_ends([*table.id_columns, *table.columns, *table.unused_columns]):
-        raise ValueError(
-            "the headings are those of a list of pairs; cluster its objects with "
-            "--input relation, or its rows with --input samples"
-        )
-
-
 def of_relation(options: Namespace) -> Clustering:
     R, account = load_relation(options)
     if options.steps:
         steps.require_small(R.shape)
     if options.decimals is not None:
         R = R.round(whole_number(options.decimals, "decimals", 0))
+    _require_symmetric(R)
     tree = PartitionTree(R, options.linkage)
     shown = list(steps.from_similarity(R.reflexive_closure(), tree)) if options.steps else []
     found = _without_scores(options, account, tree, shown)
-    is_matrix = R.storage == "dense" and not (options.weights or options.symmetric)
+    is_matrix = R.storage == "dense" and not (
+        options.weights or options.symmetric or options.directions
+    )
     if is_matrix and R.cut(0, strict=True) == ~R.identity(R.labels):
         note = "Only the diagonal is 0. If these are distances, use --input distances."
         return replace(found, notes=(note,))
     return found
 
 
+def _require_symmetric(R: FuzzyRelation) -> None:
+    """Refuse a relation whose directions differ, with the option that suits this one."""
+    if R.rows != R.columns or R.is_symmetric():
+        return
+    advice = "each pair is given one way only, so add --symmetric"
+    if any(x != y for x, y, _ in (R & R.T).pairs()):
+        advice = f"correct it or {DIRECTIONS_ADVICE}"
+    raise ValueError(f"clustering needs symmetry, and this is {R.check('symmetric')}; {advice}")
+
+
 def of_distances(options: Namespace) -> Clustering:
     table, account = load_table(options, "column")
     if options.steps:
         steps.require_small(table.shape)
-    if len(table) == len(table.columns) and not (table.id_columns and table.has_header):
-        # The names on one side of a square serve for both.
-        names = table.columns if table.has_header else list(map(str, table.labels))
+    if len(table) != len(table.columns):
+        raise ValueError(
+            f"distances are a square matrix or a triangle, and this is {len(table):,} by "
+            f"{len(table.columns):,}; for a table of samples use --input samples, and for a list "
+            "of pairs --input relation --symmetric --weights distance"
+        )
+    names = list(map(str, table.labels))
+    if not (table.id_columns and table.has_header):  # The names on one side serve for both.
+        names = list(table.columns) if table.has_header else names
         table = replace(table, labels=names, columns=names)
+    places = {name: j for j, name in enumerate(table.columns)}
+    if places.keys() == {*names}:
+        square = table.values[:, [places[name] for name in names]]
+        if has_empty_half(square):
+            square = mirrored(square)
+        elif options.directions:
+            square = symmetrized(square, options.directions)
+        table = replace(table, values=square, columns=names)
     tree = PartitionTree.from_distances(table, options.linkage)
     shown = [steps.Step.of("Distances", table), *steps.from_tree(tree)] if options.steps else []
     return _without_scores(options, account, tree, shown)

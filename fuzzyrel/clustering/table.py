@@ -32,6 +32,7 @@ class Table:
     id_columns: Sequence[str] = ()  # the columns that gave the labels
     unused_columns: Sequence[str] = ()  # those that gave neither labels nor values
     skipped_lines: Sequence[str] = ()  # titles, footnotes and a row of totals
+    notes: Sequence[str] = ()  # sentences on hidden rows, and on numbers that were left out
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", np.asarray(self.values, dtype=np.float64))

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +24,10 @@ def writable_target(path: str | os.PathLike[str]) -> Path:
 def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a draft path of the same name, which replaces `path` if the block succeeds.
 
+    The new file takes the permissions of the one that it replaces, or else those that its folder
+    gives to any new file.
+
+    >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     with atomic_write(Path(folder, "note.txt")) as draft:
     ...         _ = draft.write_text("whole")
@@ -32,10 +35,21 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
     ['note.txt']
     """
     target = writable_target(path)
-    # Beside the target, because a rename is atomic only within one file system.
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
-        draft = Path(folder, Path(path).name)
+    # The draft lies beside the target, because a rename is atomic only within one file system.
+    folder = target.parent / f".draft-{os.urandom(8).hex()}"
+    draft = folder / Path(path).name
+    try:
+        # On Windows, a file from a private folder would stay private after the rename. Elsewhere
+        # such a folder hides the new contents of a private file until they have its mode.
+        folder.mkdir(0o700 if os.name == "posix" and target.exists() else 0o777)
         yield draft
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        # The user knows the file by its own name, and a full disk gives no name at all.
+        if error.errno and (error.filename is None or folder.name in str(error.filename)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

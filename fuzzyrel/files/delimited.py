@@ -3,17 +3,18 @@
 import csv
 import io
 import re
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 import chardet
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzyrel.files import limits
-from fuzzyrel.files.grid import Grid
+from fuzzyrel.files.grid import INVISIBLE_MARKS, Grid, trimmed
 from fuzzyrel.files.numbers import is_number
 
 SEPARATORS = "\t;|,；，"  # in order of preference: a comma may also be a decimal mark
@@ -25,6 +26,8 @@ _SPACED_NUMBERS = re.compile(
     r" *(?>([^\s,;|]+ +(?=\S+ +\S))*)[-+]?\d+([.,]\d+)?( +[-+]?\d+([.,]\d+)?)+\s*"
 )
 _FORMULA_GUARD = re.compile(r"'(?<!'')'*[-+=@]")
+_SPACES_AFTER_QUOTE = re.compile(r'" ++(?=[\r\n])')
+_SEPARATORS_AS_SPACES = bytes.maketrans(b",;", b"  ")
 
 
 def read_delimited(data: bytes, encoding: str | None) -> Grid:
@@ -36,39 +39,68 @@ def read_delimited(data: bytes, encoding: str | None) -> Grid:
         raise ValueError(
             f"the text cannot be read as {encoding} ({error}); name its encoding (--encoding)"
         ) from None
-    line_count = max(map(text.count, "\r\n"))
+    # A spreadsheet exports a row of separators for each empty row that has a colour or a border.
+    text = text.rstrip(",;\t \r\n")
+    if '"' in text:  # A space after the last closing quote is harmless, but csv would refuse it.
+        text = _SPACES_AFTER_QUOTE.sub('"', text)
     guarded = "'" in text and bool(_FORMULA_GUARD.search(text))
+    has_marks = any(mark in text for mark in INVISIBLE_MARKS)
     # A StringIO would take four bytes for each character.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=None)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     del text
     head = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
     lines.seek(0)
     declared = _DECLARED_SEPARATOR.fullmatch(lines.readline())
     separator = declared[1] if declared else _find_separator(head)
-    limits.check_cells(line_count, min(map(len, _sample(head, separator)), default=0))
-    if not declared:
-        lines.seek(0)
+    lines.seek(0)
+    rows = _split(lines, separator)
+    if declared:
+        lines.readline()
+        rows = chain([[]], rows)
 
-    flat: list[str] = []  # one list, because millions of small ones keep the collector busy
-    widths, numbers = array("q"), array("q")
-    try:
-        for number, row in enumerate(_split(lines, separator), 2 if declared else 1):
-            if row:
-                flat.extend(map(str.strip, row))
-                widths.append(len(row))
-                numbers.append(number)
-    except csv.Error as error:
-        raise ValueError(
-            f"the row after row {numbers[-1] if numbers else 0} cannot be split ({error}); "
-            "look for a quotation mark that is not closed"
-        ) from None
+    flat, widths, field_counts = _gather(rows)
+    flat = list(map(trimmed if has_marks else str.strip, flat))
     if guarded:
         flat = [cell[1:] if _FORMULA_GUARD.match(cell) else cell for cell in flat]
-    width = max(widths, default=0)
-    limits.check_cells(len(widths), width)
-    cells = np.full((len(widths), width), "", dtype=object)
-    cells[np.arange(width) < np.array(widths)[:, None]] = np.array(flat, dtype=object)
-    return Grid(cells, np.array(numbers), np.arange(width) + 1, separator, encoding).compact()
+    numbers, width = np.flatnonzero(widths), widths.max(initial=0)
+    limits.check_cells(len(numbers), width)
+    cells = np.fromiter(flat, object, len(flat))
+    if len(flat) < len(numbers) * width:
+        given, cells = cells, np.full((len(numbers), width), "", dtype=object)
+        cells[np.arange(width) < widths[numbers, None]] = given
+    cells = cells.reshape(len(numbers), width)
+    grid = Grid(cells, numbers + 1, np.arange(width) + 1, separator, encoding)
+    return replace(grid, field_counts=field_counts).compact()
+
+
+def _gather(rows: Iterable[list[str]]) -> tuple[list[str], NDArray[np.int_], NDArray[np.int_]]:
+    """All cells in one list, and each row's length without and with its last empty cells."""
+    flat: list[str] = []  # one list, because millions of small ones keep the collector busy
+    widths: list[int] = []
+    padded: dict[int, int] = {}
+    most_cells = limits.MAX_CELLS
+    try:
+        for row in rows:
+            if row and not row[-1]:
+                padded[len(widths)] = len(row)
+                while row and not row[-1]:
+                    row.pop()
+            flat += row
+            widths.append(len(row))
+            if len(flat) > most_cells:
+                limits.check_cells(len(widths), max(widths))
+    except csv.Error as error:
+        fault = f"cannot be split ({error}); look for a quotation mark that is not closed"
+        if "field limit" in str(error):
+            fault = (
+                f"has a cell of more than {csv.field_size_limit():,} characters; shorten it or, "
+                "if a quotation mark opens it by mistake, delete the mark"
+            )
+        raise ValueError(f"row {len(widths) + 1} {fault}") from None
+    lengths = np.array(widths, np.intp)
+    field_counts = lengths.copy()
+    field_counts[list(padded)] = list(padded.values())
+    return flat, lengths, field_counts
 
 
 def guard_formula(text: str) -> str:
@@ -77,6 +109,11 @@ def guard_formula(text: str) -> str:
 
 
 def _detect_encoding(data: bytes) -> str:
+    # chardet knows running text. Numbers and repeated words would drown the few names of a table,
+    # so it is shown each word once. UTF-16 has zero bytes within its words, and is shown whole.
+    if b"\0" not in data:
+        words = data.translate(_SEPARATORS_AS_SPACES, b"0123456789.+-").split()
+        data = b"\r\n".join([*dict.fromkeys(words), b""])
     encoding = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
@@ -91,8 +128,6 @@ def _detect_encoding(data: bytes) -> str:
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = (line.strip().replace("\t", " ").replace("\u3000", " ") for line in lines)
-    else:  # a space after the last closing quote is harmless, but strict mode would refuse it
-        lines = (line.rstrip(" \n") + "\n" if line[-2:-1] == " " else line for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
@@ -118,4 +153,5 @@ def _find_separator(head: list[str]) -> str:
                 scores[separator] = (numbers, max(widths.values()))
         if scores:
             return max(scores, key=scores.__getitem__)
-    return ","
+    is_phylip = len(head) > 1 and head[0].strip().isdecimal() and head[1][0].isalpha()
+    return " " if is_phylip else ","

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,39 +31,58 @@ _MISSING = re.compile(
     r"|[-–—?./*]+|#.+[!?]|NA|na|NaN|nan|(?i:#?n/a|n\.[ad]\.|null|none|[-+]?inf(inity)?)"
 )
 _WITH_UNIT = re.compile(r"[-+<>~≈]?\d[\d.,]* ?[^\d\s.,:-][^\d\s]{0,7}\d?")
+_LETTER = re.compile(r"[^\W\deEｅＥ]")  # No number has a letter but the e of its exponent.
+_PLAIN_WORD = re.compile(rf"(?!(?:{_MISSING.pattern})\Z).*?{_LETTER.pattern}")
+_CELLS_AT_ONCE = 1024
 
 
 def is_number(cell: str) -> bool:
-    return bool(_BARE.fullmatch(cell) or _marks(_plain(cell)))
+    return bool(_BARE.fullmatch(cell) or (not _LETTER.search(cell) and _marks(_plain(cell))))
+
+
+def numbers_among(cells: Iterable[str]) -> Iterable[str]:
+    """The cells that are numbers, found lazily, and quickly among names."""
+    return filter(is_number, filterfalse(_LETTER.search, cells))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is empty, or holds a sign such as `NA` or `?` in place of a number."""
+    return bool(_MISSING.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
     """Whether the cell is text, as opposed to a number or the sign of a missing one."""
-    return not is_number(cell) and not _MISSING.fullmatch(cell)
+    return not is_number(cell) and not is_missing(cell)
 
 
 def has_unit(cell: str) -> bool:
     return bool(_WITH_UNIT.fullmatch(cell))
 
 
-def sample(column: Cells) -> Cells:
-    """About a hundred evenly spaced cells: enough to tell what a column holds."""
-    return column[:: max(1, len(column) // 100)]
-
-
-def filled(column: Cells) -> Cells:
-    return column.compress(column.astype(bool))
-
-
 def holds_numbers(column: Cells) -> bool:
-    """Whether numbers are at least as common in the column as words."""
-    cells = sample(filled(column))
-    others = [cell for cell in cells if not is_number(cell)]
-    return len(cells) - len(others) >= sum(map(is_word, others))
+    """Whether numbers are at least as common in the whole column as words."""
+    lead = 0  # of numbers over words
+    for start in range(0, len(column), _CELLS_AT_ONCE):
+        if abs(lead) > len(column) - start:
+            break  # The cells that remain cannot change the answer.
+        cells = column[start : start + _CELLS_AT_ONCE].tolist()
+        others = list(filterfalse(_BARE.fullmatch, cells))
+        unclear = list(filterfalse(_PLAIN_WORD.match, others))
+        lead += len(cells) - len(others) + sum(map(is_number, unclear))
+        lead -= len(others) - len(unclear) + sum(map(is_word, unclear))
+    return lead >= 0
 
 
-def read_numbers(grid: Grid, names: Sequence[str], decimal: str | None, advice: str = "") -> Floats:
+def read_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
     """Every cell as a finite number, or an error that gives the first that is not."""
+    values = parse_numbers(grid, names, decimal)
+    if fault := first_fault(grid, names, values):
+        raise ValueError(fault)
+    return values
+
+
+def parse_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
+    """Every cell as a number, with NaN for those that are none. `names` are the headings."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ','; got {decimal!r}")
     columns = list(grid.cells.T)
@@ -72,17 +91,23 @@ def read_numbers(grid: Grid, names: Sequence[str], decimal: str | None, advice: 
     values = np.empty(grid.cells.shape)
     for j, column in enumerate(columns):
         mark = decimal or shown[j] or _implied_mark(grid, j, names[j], proven)
-        values[:, j] = _convert(column, mark)
-    for i, j in np.argwhere(~np.isfinite(values))[:1]:
-        cell = grid.cells[i, j]
-        if not cell:
-            fault = "is empty, and a number is needed"
-        elif is_number(cell) and np.isnan(values[i, j]):
-            fault = f"holds {cell!r}, whose decimal mark is not that of its column"
-        else:
-            fault = f"holds {cell!r}, which is not a finite number"
-        raise ValueError(f"{grid.place(i, j, names[j])} {fault}{advice}")
+        values[:, j] = _convert(column.tolist(), mark)
     return values
+
+
+def first_fault(grid: Grid, names: Sequence[str], values: Floats) -> str | None:
+    """The place of the first cell that gave no finite number, and what is wrong with it."""
+    if (finite := np.isfinite(values)).all():
+        return None
+    i, j = np.argwhere(~finite)[0]
+    cell = grid.cells[i, j]
+    if not cell:
+        fault = "is empty, and a number is needed"
+    elif is_number(cell) and np.isnan(values[i, j]):
+        fault = f"holds {cell!r}, whose decimal mark is not that of its column"
+    else:
+        fault = f"holds {cell!r}, which is not a finite number"
+    return f"{grid.place(i, j, names[j])} {fault}"
 
 
 def _plain(cell: str) -> str:
@@ -105,7 +130,8 @@ def _punctuated(column: Cells) -> list[str]:
 
 def _shown_mark(column: Cells) -> str | None:
     """The decimal mark that a column proves: 12,5 does, and 1,234 does not."""
-    pieces = (column[start : start + 1024] for start in range(0, len(column), 1024))
+    starts = range(0, len(column), _CELLS_AT_ONCE)
+    pieces = (column[start : start + _CELLS_AT_ONCE] for start in starts)
     texts = (_EITHER_WAY.sub("", "\n".join(_punctuated(piece))) for piece in pieces)
     cells = (cell for text in texts for cell in text.split("\n"))
     readings = (_marks(_plain(cell)) for cell in cells if cell)
@@ -130,7 +156,7 @@ def _implied_mark(grid: Grid, j: int, name: str, proven: list[str]) -> str:
     return usual
 
 
-def _convert(column: Cells, mark: str) -> Floats:
+def _convert(column: list[str], mark: str) -> Floats:
     """The column's numbers, with NaN for each other cell."""
     text = "".join(column)
     if "_" not in text and _OTHER_MARK[mark] not in text:  # float() would take 1_0 for 10

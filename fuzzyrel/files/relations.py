@@ -8,18 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzyrel.files import triangles
 from fuzzyrel.files.grid import Cells, Grid
-from fuzzyrel.files.layout import HEADER_ADVICE, split_header, trim
-from fuzzyrel.files.numbers import (
-    Floats,
-    filled,
-    holds_numbers,
-    is_number,
-    is_word,
-    read_numbers,
-    sample,
-)
+from fuzzyrel.files.headers import HEADER_ADVICE, split_header
+from fuzzyrel.files.layout import trim
+from fuzzyrel.files.numbers import holds_numbers, is_number, is_word, numbers_among, read_numbers
+from fuzzyrel.files.roles import Role, find_rules
+from fuzzyrel.files.scaling import Scaling, Triple
 from fuzzyrel.files.source import open_grid
+from fuzzyrel.files.tables import column_names, select_columns
 from fuzzyrel.relation import FuzzyRelation
 
 INTEGER_MARK = "(int)"  # in the first cell, it says that the labels are integers
@@ -29,6 +26,9 @@ _CODE = re.compile(r"[\d.,\s]+")
 _TARGET = re.compile(
     r"(target|to\b|to_|tonode|dst|dest|(node|item|object) ?_?[2b]|终点|目标).*", re.I
 )
+_DEGREE = re.compile(r"weights?|degree|value|strength|similarity|score|权重|權重|隶属度", re.I)
+# The columns beside the weight in a list of edges from Gephi or Cytoscape.
+_EDGE_ATTRIBUTE = re.compile(r"type|id|label|kind|interaction|remarks?|notes?|comments?", re.I)
 
 
 class RelationFile(NamedTuple):
@@ -40,6 +40,7 @@ class RelationFile(NamedTuple):
     encoding: str | None
     unused_columns: Sequence[str]
     skipped_lines: Sequence[str]
+    notes: Sequence[str]
 
 
 def read_relation(
@@ -48,15 +49,22 @@ def read_relation(
     sheet: str | int | None = None,
     encoding: str | None = None,
     symmetric: bool = False,
+    directions: str | None = None,
     weights: str | None = None,
+    degree: str | int | None = None,
     header: bool | None = None,
     decimal: str | None = None,
 ) -> FuzzyRelation:
     r"""Read a matrix of degrees, or a list of pairs `x, y, degree`, in the formats of read_table.
 
     Labels are text, even where they look like numbers. A pair without a degree has degree 1.
-    `symmetric` gives each degree to both directions. `weights` names the scale that turns
-    counts or distances into degrees, as in `FuzzyRelation.from_weights`.
+    One triangle of a matrix, with the other half left blank, is a symmetric relation.
+
+    `symmetric` gives each degree to both directions. Where the two directions of a pair differ,
+    `directions` gives both their "mean", "max", "min" or "sum"; a pair that is listed one way
+    keeps its number. `weights` names the scale that turns other numbers into degrees: one of
+    `FuzzyRelation.from_weights`, or "signed_correlation" for (1 + r) / 2, or "abs_correlation"
+    for |r|. `degree` names the column of numbers in a list of pairs that has several.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -66,33 +74,38 @@ def read_relation(
     >>> float(R["12054", "12007"])
     0.25
     """
-    return read_relation_file(path, sheet, encoding, symmetric, weights, header, decimal).relation
-
-
-def read_relation_file(
-    path: str | os.PathLike[str],
-    sheet: str | int | None,
-    encoding: str | None,
-    symmetric: bool,
-    weights: str | None,
-    header: bool | None,
-    decimal: str | None,
-) -> RelationFile:
-    """`read_relation`, for a report that must also say what was left unread."""
+    scaling = Scaling(symmetric, directions, weights)
     with open_grid(path, sheet, encoding) as grid:
-        grid = trim(grid)
-        label = _integer if grid.cells[0, 0].endswith(INTEGER_MARK) else str
-        if ends := named_ends(grid.cells[0]):
-            grid = grid.take(columns=ends + [j for j in range(grid.width) if j not in ends])
-            header = header is not False
-        remarks: list[str] = []
-        if ends or _lists_pairs(grid):
-            grid, remarks = _without_remarks(grid)
-            relation = _relate(_pairs(grid, label, header, decimal, weights), symmetric, weights)
-        else:
-            relation = _matrix(grid, label, header, decimal, symmetric, weights)
+        return relation_in(grid, scaling, degree, header, decimal).relation
+
+
+def relation_in(
+    grid: Grid, scaling: Scaling, degree: str | int | None, header: bool | None, decimal: str | None
+) -> RelationFile:
+    """The relation of `read_relation`, for a report that must also say what was left unread."""
+    grid.require_calculated()
+    grid = trim(grid)
+    label = _integer if grid.cells[0, 0].endswith(INTEGER_MARK) else str
+    ends = named_ends(grid.cells[0])
+    unused: list[str] = []
+    if ends or _lists_pairs(grid):
+        if header is None:
+            header = bool(ends) or _pairs_have_header(grid)
+        headings, body = split_header(grid, header)
+        ends = ends or [0, 1]
+        chosen = _degree_column(body, headings, ends, degree)
+        names = column_names(headings, body.width)
+        unused = [name for j, name in enumerate(names) if j not in (*ends, chosen)]
+        heading = headings[chosen] if headings and chosen is not None else ""
+        triples = _pairs(body, ends, chosen, heading, label, decimal, scaling)
+        relation, notes = scaling.of_pairs(triples)
+    elif degree is not None:
+        raise ValueError("this is a matrix, so there is no column of degrees to choose")
+    else:
+        relation, notes = _matrix(grid, label, header, decimal, scaling)
+    notes = [*grid.notes, *notes]
     return RelationFile(
-        relation, grid.sheet, grid.other_sheets, grid.encoding, remarks, grid.skipped
+        relation, grid.sheet, grid.other_sheets, grid.encoding, unused, grid.skipped, notes
     )
 
 
@@ -117,14 +130,14 @@ def named_ends(first: Cells | Sequence[str]) -> list[int]:
 def _lists_pairs(grid: Grid) -> bool:
     """Whether the second column holds labels, where a matrix would have degrees."""
     first, below = grid.cells[0], grid.cells[1:]
-    if grid.width == 1 or first[0] in _CORNERS:
+    if grid.width == 1 or first[0] in _CORNERS or grid.triangle:
         return False
     if grid.width == grid.height and not is_number(first[0]) and {*first[1:]} == {*below[:, 0]}:
         return grid.width == 2 and is_word(below[0, 1])
     body = below if len(below) and not is_number(first[1]) else grid.cells
     if not holds_numbers(body[:, 1]):
         return True
-    if grid.width > 3 or not all(map(str.isdecimal, filter(is_number, sample(body[:, 1])))):
+    if grid.width > 3 or not all(map(str.isdecimal, numbers_among(body[:, 1]))):
         return False
     square = len(body) == grid.width
     if any(cell.isdecimal() and float(cell) > 1 for cell in body[:, :2].flat):
@@ -138,35 +151,47 @@ def _lists_pairs(grid: Grid) -> bool:
     )
 
 
-def _without_remarks(grid: Grid) -> tuple[Grid, list[str]]:
-    """A list of pairs without its columns of text beside the degrees, and the names of those."""
-    extra = range(2, grid.width)
-    numeric = [j for j in extra if any(map(is_number, filled(grid.cells[1:, j])))]
-    if len(numeric) != 1:
-        return grid, []
-    remarks = [grid.cells[0, j] or f"column {grid.columns[j]}" for j in extra if j not in numeric]
-    return grid.take(columns=[0, 1, *numeric]), remarks
+def _degree_column(
+    body: Grid, headings: list[str] | None, ends: list[int], wanted: str | int | None
+) -> int | None:
+    """The column of degrees in a list of pairs, or None if every pair has degree 1."""
+    names = column_names(headings, body.width)
+    others = [j for j in range(body.width) if j not in ends]
+    if wanted is not None:
+        chosen = select_columns(wanted, names)
+        if len(chosen) > 1 or {*chosen} & {*ends}:
+            raise ValueError(f"the degrees are in one column beside the pair; got {wanted!r}")
+        return chosen[0] if chosen else None
+    if headings:
+        others = [j for j in others if not _EDGE_ATTRIBUTE.fullmatch(headings[j])]
+        others = [j for j in others if _DEGREE.fullmatch(headings[j])] or others
+    numeric = [j for j in others if any(numbers_among(body.cells[:, j]))]
+    if len(numeric) > 1 and headings:  # Years and ids are no degrees.
+        rules = find_rules(body.cells, headings)
+        numeric = [j for j in numeric if rules[j].role not in (Role.TIME, Role.ID)] or numeric
+    if len(numeric) > 1:
+        raise ValueError(
+            f"the degrees could be in any of {', '.join(names[j] for j in numeric)}; choose one, "
+            f"as with degree={numeric[0] + 1} (--degree {numeric[0] + 1})"
+        )
+    return next(iter(numeric or others), None)
 
 
 def _pairs(
-    grid: Grid,
+    body: Grid,
+    ends: list[int],
+    column: int | None,
+    heading: str,
     label: Callable[[str], Hashable],
-    header: bool | None,
     decimal: str | None,
-    weights: str | None,
-) -> Iterable[tuple[Hashable, Hashable, float]]:
-    if grid.width > 3:
-        raise ValueError(
-            f"a list of pairs has the columns source, target and degree, and this has {grid.width}"
-            f" ({', '.join(grid.cells[0, :8])}); delete the others"
-        )
-    headings, body = split_header(grid, _pairs_have_header(grid) if header is None else header)
-    sources, targets = _ends(body.take(columns=slice(2))).T
-    degrees: Iterable[float] = repeat(1.0, body.height)
-    if body.width == 3:
-        names = headings[2:] if headings else [""]
-        degrees = map(float, _degrees(body.take(columns=[2]), names, decimal, weights)[:, 0])
-    return zip(map(label, sources), map(label, targets), degrees, strict=True)
+    scaling: Scaling,
+) -> Iterable[Triple]:
+    sources, targets = _ends(body.take(columns=ends)).T
+    numbers: Iterable[float] = repeat(1.0, body.height)
+    if column is not None:
+        cells = body.take(columns=[column])
+        numbers = scaling.read(cells, [heading], decimal)[:, 0].tolist()
+    return zip(map(label, sources), map(label, targets), numbers, strict=True)
 
 
 def _ends(grid: Grid) -> Cells:
@@ -186,11 +211,11 @@ def _ends(grid: Grid) -> Cells:
 
 def _pairs_have_header(grid: Grid) -> bool:
     first, ends = grid.cells[0], grid.cells[1:, :2]
-    if grid.width == 3 and not is_word(first[2]):
+    if grid.width > 2 and not any(map(is_word, first[2:])):
         return False
     if (ends == first[0]).any() or (ends == first[1]).any() or any(map(is_number, first)):
         return False
-    if grid.width == 3 or (len(ends) and holds_numbers(ends[:, 0])):
+    if grid.width > 2 or (len(ends) and holds_numbers(ends[:, 0])):
         return True
     raise ValueError(f"row {grid.rows[0]} could be a header or a pair; {HEADER_ADVICE}")
 
@@ -200,12 +225,11 @@ def _matrix(
     label: Callable[[str], Hashable],
     header: bool | None,
     decimal: str | None,
-    symmetric: bool,
-    weights: str | None,
-) -> FuzzyRelation:
+    scaling: Scaling,
+) -> tuple[FuzzyRelation, list[str]]:
     if header is None and grid.cells[0, 0] in _CORNERS:
         header = True
-    headings, body = split_header(grid, header)
+    headings, body = split_header(grid, header, verbatim=True)
     first = body.cells[:, 0]
     rows: list[Hashable] | None = None
     columns: list[Hashable] | None = None
@@ -221,47 +245,13 @@ def _matrix(
         if "" in names:
             raise ValueError(f"column {body.columns[names.index('')]} has no label")
         columns = list(map(label, names))
-    degrees = _degrees(body, names, decimal, weights)
+    values = scaling.read(triangles.with_diagonal(body, scaling.diagonal), names, decimal)
     if body.height == body.width:
         rows, columns = rows or columns, columns or rows
-    if not symmetric and weights is None:
-        return FuzzyRelation(degrees, rows=rows, columns=columns)
-    xs, ys = rows or range(body.height), columns or range(body.width)
-    if len(xs) != len(ys) or {*xs} != {*ys} or len({*xs}) < len(xs):
-        raise ValueError("symmetric and weights need the same distinct labels on rows and columns")
-    # Zeros say nothing, so one triangle is enough; those of the diagonal keep every object.
-    diagonal = dict(zip(ys, range(len(ys)), strict=True))
-    loops = [(x, x, float(degrees[i, diagonal[x]])) for i, x in enumerate(xs)]
-    given = np.argwhere((degrees != 0) | (weights == "distance" and not symmetric))
-    others = [(xs[i], ys[j], float(degrees[i, j])) for i, j in given if xs[i] != ys[j]]
-    return _relate(loops + others, symmetric, weights)
-
-
-def _relate(
-    triples: Iterable[tuple[Hashable, Hashable, float]], symmetric: bool, weights: str | None
-) -> FuzzyRelation:
-    if weights is None:
-        return FuzzyRelation.from_pairs(triples, symmetric=symmetric)
-    return FuzzyRelation.from_weights(triples, scale=weights, symmetric=symmetric)
+    return scaling.of_matrix(triangles.mirrored(values) if grid.triangle else values, rows, columns)
 
 
 def _labels(grid: Grid) -> Cells:
     for i, j in np.argwhere(~grid.cells.astype(bool))[:1]:
         raise ValueError(f"{grid.place(i, j)} is empty, and a label is needed")
     return grid.cells
-
-
-def _degrees(grid: Grid, names: Sequence[str], decimal: str | None, weights: str | None) -> Floats:
-    """The grid's numbers, checked here because only the grid knows their place in the file."""
-    values = read_numbers(grid, names, decimal)
-    if weights is None:
-        faulty = (values < 0) | (values > 1)
-        rule = (
-            "degrees lie in [0, 1]; to scale counts, pass weights='max' (--weights max), "
-            "and for distances weights='distance' (--weights distance)"
-        )
-    else:
-        faulty, rule = values < 0, "weights cannot be negative"
-    for i, j in np.argwhere(faulty)[:1]:
-        raise ValueError(f"{grid.place(i, j, names[j])} holds {grid.cells[i, j]}; {rule}")
-    return values

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from fuzzyrel.files.grid import Grid
-from fuzzyrel.files.numbers import Floats, is_number, read_numbers
+from fuzzyrel.files.numbers import Floats, is_number, parse_numbers
 
 _SUM = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總][计計]|总和)\s*[:：]?", re.I)
 _MEAN = re.compile(r"(mean|average|平均值?)\s*[:：]?", re.I)
@@ -19,19 +19,20 @@ def rows_above_labelled(body: Grid) -> int:
     return count
 
 
-def rows_of_data(body: Grid, used: list[int], decimal: str | None, advice: str) -> int:
+def rows_of_data(body: Grid, used: list[int], decimal: str | None) -> int:
     """How many rows come before those that have such a name and hold what it says."""
     for count in range(rows_above_labelled(body), body.height):
         rows = range(count, body.height)
-        if all(_summarises(body.take([*range(count), row]), used, decimal, advice) for row in rows):
+        if all(_summarises(body.take([*range(count), row]), used, decimal) for row in rows):
             return count
     return body.height
 
 
-def _summarises(body: Grid, used: list[int], decimal: str | None, advice: str) -> bool:
+def _summarises(body: Grid, used: list[int], decimal: str | None) -> bool:
     """Whether the last row sums some column, or averages most of them."""
     summed = body.take(columns=[j for j in used if is_number(body.cells[-1, j])])
-    values = read_numbers(summed, [""] * summed.width, decimal, advice)
+    values = parse_numbers(summed, [""] * summed.width, decimal)
+    values = values[:, np.isfinite(values).all(axis=0)]  # Faulty cells are reported later.
     units = abs(values).max(axis=0, initial=1)  # so that no sum overflows
     slack = 1e-3 * abs(values[-1] / units) + _half_digits(values[-1]) / units
     values, varies = values / units, np.ptp(values / units, axis=0) > 0

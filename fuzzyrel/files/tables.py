@@ -1,30 +1,26 @@
 """Reading a table of samples: which columns name the rows, and which hold the values."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from fuzzyrel.clustering.table import Table
-from fuzzyrel.files import summaries
-from fuzzyrel.files.grid import Cells, Grid
-from fuzzyrel.files.layout import HEADER_ADVICE, ID_HEADING, split_header, trim
-from fuzzyrel.files.numbers import (
-    filled,
-    has_unit,
-    holds_numbers,
-    is_number,
-    is_word,
-    read_numbers,
-    sample,
-)
+from fuzzyrel.files import summaries, triangles
+from fuzzyrel.files.grid import Grid
+from fuzzyrel.files.headers import HEADER_ADVICE, split_header
+from fuzzyrel.files.layout import trim
+from fuzzyrel.files.numbers import Floats, first_fault, is_missing, is_word, parse_numbers
+from fuzzyrel.files.roles import Role, Rule, find_rules
 from fuzzyrel.files.source import open_grid
 
 Columns = str | int | Sequence[str | int]
 
-_ADVICE = "; correct it, or choose the columns with columns= and id= (--columns, --id)"
-_UNLIKELY_BY_CHANCE = 6  # rows in rising order
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+_MOST_ROWS_NAMED = 8
+_NUMBERS_LEFT_OUT = (Role.ID, Role.TIME, Role.CLASS)
 
 
 def read_table(
@@ -40,8 +36,9 @@ def read_table(
 ) -> Table:
     r"""Read objects (rows) by indicators from xlsx, xls, ods, CSV, TSV or space-separated text.
 
-    Columns of text or of serial numbers name the rows; without any, rows are numbered from 1.
-    Every other cell must be a finite number. Time and memory are linear in the cells.
+    Columns of text, of ids or of years name the rows; without any, rows are numbered from 1.
+    Columns of class numbers and of dates are left out, and the table's `notes` say so. Every
+    other cell must be a finite number. Time and memory are linear in the cells.
 
     `sheet`, `id` and `columns` take names, or positions from 1; `id="none"` numbers the rows.
     `transpose` reads objects from columns. `encoding`, `header` and `decimal` ("." or ",")
@@ -56,54 +53,74 @@ def read_table(
     (['Aue', 'Bühl'], [[1020.5, 0.12], [73.2, 0.4]])
     """
     with open_grid(path, sheet, encoding) as grid:
-        grid = trim(grid)
-        headings, body = split_header(grid.transpose() if transpose else grid, header)
-        names = _tell_apart(
-            (headings and headings[j]) or f"column {j + 1}" for j in range(body.width)
-        )
-        ids = None if id is None else _select(id, names)
-        used = None if columns is None else _select(columns, names)
-        rest = [j for j in _others(body, ids or [], used or []) if body.cells[:, j].any()]
-        data = body.take(slice(summaries.rows_above_labelled(body)))
-        texts = [j for j in rest if _holds_text(data.cells[:, j], j)]
-        serials = []
-        if ids is None:
-            ask = used is None and body.width > 1
-            serials = [j for j in rest if j not in texts and _is_id(data, j, headings, ask)]
-        if used is None:
-            used = sorted({*rest} - {*texts, *serials})
-        if not used:
-            raise ValueError(f"no column holds numbers to work on; the columns are {names[:10]}")
-        body = body.keep(0, summaries.rows_of_data(body, used, decimal, _ADVICE))
-        shown = [names[j] if headings else "" for j in used]
-        advice = _ADVICE
-        if header is None and not headings and any(map(is_word, body.cells[0, used])):
-            advice = f"; correct it or, if it is a heading, {HEADER_ADVICE}"
-        values = read_numbers(body.take(columns=used), shown, decimal, advice)
-        if ids is None:
-            ids = _naming_columns(body, texts + serials)
-        return Table(
-            values,
-            _labels(body, ids),
-            [names[j] for j in used],
-            sheet=body.sheet,
-            other_sheets=list(body.other_sheets),
-            encoding=body.encoding,
-            has_header=headings is not None,
-            id_columns=[names[j] for j in ids],
-            unused_columns=[names[j] for j in _others(body, used, ids)],
-            skipped_lines=list(body.skipped),
-        )
+        return table_in(grid, transpose, id, columns, header, decimal)
 
 
-def _others(body: Grid, *taken: list[int]) -> list[int]:
-    return sorted(set(range(body.width)).difference(*taken))
+def table_in(
+    grid: Grid,
+    transpose: bool,
+    id: Columns | None,
+    columns: Columns | None,
+    header: bool | None,
+    decimal: str | None,
+    inspect: Callable[[list[str] | None, Grid], None] | None = None,
+) -> Table:
+    """The table of `read_table`. `inspect` may refuse its headings and rows beforehand."""
+    if columns is None:
+        grid.require_calculated()
+    grid = trim(grid)
+    headings, body = split_header(grid.transpose() if transpose else grid, header)
+    if inspect:
+        inspect(headings, body)
+    names = column_names(headings, body.width)
+    ids = None if id is None else select_columns(id, names)
+    data = body.take(slice(summaries.rows_above_labelled(body)))
+    rules = find_rules(data.cells, headings, bool(body.triangle))
+    if columns is None:
+        used = _value_columns(data, names, rules, ids)
+    else:
+        used = select_columns(columns, names)
+    if not used:
+        raise ValueError(f"no column holds numbers to work on; the columns are {names[:10]}")
+    body = body.keep(0, summaries.rows_of_data(body, used, decimal))
+    if ids is None:
+        ids = _naming_columns(body, {j: rules[j].role for j in _others(body, used)})
+    if grid.has_uncalculated:
+        (grid.transpose() if transpose else grid).take(columns=used + ids).require_calculated()
+    values = _values(body, used, names if headings else None, decimal, header is None)
+    unused = _others(body, used, ids)
+    left_out = [j for j in unused if rules[j].role in _NUMBERS_LEFT_OUT and columns is None]
+    return Table(
+        values,
+        _labels(body, ids),
+        [names[j] for j in used],
+        sheet=body.sheet,
+        other_sheets=list(body.other_sheets),
+        encoding=body.encoding,
+        has_header=headings is not None,
+        id_columns=[names[j] for j in ids],
+        unused_columns=[names[j] for j in unused],
+        skipped_lines=list(body.skipped),
+        notes=[
+            *body.notes,
+            *(
+                f"The column {names[j]!r} holds {rules[j].meaning}, so it is no indicator; "
+                f"to make it one, pass {_columns_option(sorted([*used, j]))}"
+                for j in left_out
+            ),
+        ],
+    )
 
 
-def _select(wanted: Columns, names: list[str]) -> list[int]:
-    """The indices of columns given by name or position, singly, in a list or with commas."""
+def column_names(headings: list[str] | None, width: int) -> list[str]:
+    """A distinct name for each column, which is its position if it has no heading."""
+    return _tell_apart((headings and headings[j]) or f"column {j + 1}" for j in range(width))
+
+
+def select_columns(wanted: Columns, names: list[str]) -> list[int]:
+    """The indices of columns given by name, position or range, in a list or with commas."""
     if not isinstance(wanted, str | int):
-        return list(dict.fromkeys(j for each in wanted for j in _select(each, names)))
+        return list(dict.fromkeys(j for each in wanted for j in select_columns(each, names)))
     text = str(wanted).strip()
     if isinstance(wanted, str) and text in names:
         return [names.index(text)]
@@ -111,77 +128,119 @@ def _select(wanted: Columns, names: list[str]) -> list[int]:
         return []
     if text.isdecimal() and 1 <= int(text) <= len(names):
         return [int(text) - 1]
+    if (ends := _RANGE.fullmatch(text)) and 1 <= int(ends[1]) <= int(ends[2]) <= len(names):
+        return list(range(int(ends[1]) - 1, int(ends[2])))
     if "," in text:
-        return _select(text.split(","), names)
+        return select_columns(text.split(","), names)
     raise ValueError(f"there is no column {wanted!r}; give one of {names[:40]}, or its position")
 
 
-def _holds_text(column: Cells, j: int) -> bool:
-    """Any number marks a column of faulty numbers, except a whole one among the first's names."""
-    if holds_numbers(column):
-        return False
-    cells = sample(filled(column))
-    if j == 0:
-        return not any(is_number(cell) and not cell.lstrip("-").isdecimal() for cell in cells)
-    return not (any(map(is_number, cells)) or all(map(has_unit, cells)))
+def _columns_option(indices: list[int]) -> str:
+    """The option that selects some columns, for Python and for the command line."""
+    runs = np.split(np.add(indices, 1), np.flatnonzero(np.diff(indices) != 1) + 1)
+    text = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"columns='{text}' (--columns {text})"
 
 
-def _is_id(body: Grid, j: int, headings: list[str] | None, ask: bool) -> bool:
-    """Whether a column of numbers names the rows; if that is open and `ask`, an error."""
-    called_id = headings is not None and bool(ID_HEADING.fullmatch(headings[j]))
-    if j > 0 and not called_id:
-        return False
-    column = [cell.removesuffix(".0") for cell in body.cells[:, j]]
-    if j > 0:
-        return all(map(str.isdecimal, column)) and len({*column}) == len(column)
-    if headings and (headings[0].lower() in ("", "id") or {*headings[1:]} == {*body.cells[:, 0]}):
-        return True
-    if not all(map(str.isdecimal, column)):
-        return called_id and not all(map(is_number, filter(None, column)))
-    distinct = len({*column}) == len(column)
-    if (called_id and distinct) or any(len(cell) > 1 and cell[0] == "0" for cell in column):
-        return True
-    # The first column of a matrix of distances may count up too, but it mirrors the first row.
-    if [*body.cells[:, 0]] == [*body.cells[0]]:
-        return False
-    numbers = np.array(column, dtype=float)
-    if not np.isfinite(numbers).all():
-        return False
-    steps, long = np.diff(numbers), len(column) >= _UNLIKELY_BY_CHANCE
-    consecutive = len(column) > 2 and (steps == 1).all()
-    if consecutive and long and numbers[0] <= 1:
-        return body.width > 1
-    shuffled = distinct and long and np.ptp(numbers) == len(column) - 1
-    codes = distinct and len(column) > 2 and len({*map(len, column)}) == 1 and len(column[0]) >= 5
-    rising = long and (steps > 0).all()
-    if ask and (called_id or consecutive or shuffled or codes or rising):
-        name = f" ({headings[0]!r})" if headings else ""
+def _value_columns(
+    data: Grid, names: list[str], rules: list[Rule], ids: list[int] | None
+) -> list[int]:
+    """The columns of indicators, or a question about one whose role the file leaves open."""
+    roles = {j: rules[j].role for j in _others(data, ids or [])}
+    for j, role in roles.items():
+        # Giving `id` answers the question about the first column, and "none" says that no
+        # numbers name the rows.
+        could_name = role is Role.ID or (role is Role.TIME and j == 0)
+        if (role is Role.ID_OR_VALUE and ids is not None) or (could_name and ids == []):
+            roles[j] = Role.VALUE
+    used = [j for j in roles if roles[j] is Role.VALUE]
+    doubtful = [j for j in roles if roles[j] in (Role.ID_OR_VALUE, Role.CODE_OR_VALUE)]
+    if doubtful and len(used + doubtful) > 1:
+        j = doubtful[0]
+        advice = "id=1 (--id 1) for ids, or id='none' (--id none) for measurements"
+        if roles[j] is Role.CODE_OR_VALUE:
+            with_it = sorted(used + doubtful)
+            without = used or doubtful[1:]
+            advice = (
+                f"{_columns_option(without)} to leave it out, "
+                f"or {_columns_option(with_it)} for measurements"
+            )
+            if used and len(doubtful) > 1:
+                advice += f" (this also goes for {', '.join(names[k] for k in doubtful[1:])})"
+        name = f"column {j + 1}"
+        name += f" ({names[j]!r})" * (names[j] != name)
+        examples = ", ".join(list(dict.fromkeys(data.cells[:, j]))[:3])
         raise ValueError(
-            f"the first column{name} holds {', '.join(column[:3])}, …, which could be ids or "
-            "measurements; pass id=1 (--id 1) for ids, or id='none' (--id none) for measurements"
+            f"{name} holds {examples}, …, which could be {rules[j].meaning} or measurements; "
+            f"pass {advice}"
         )
-    return False
+    # Where classes or dates are the only numbers, as in a written partition, they are the values.
+    left_out = [j for j in roles if roles[j] in (Role.CLASS, Role.TIME)]
+    return used or doubtful or [j for j in left_out if j] or left_out
 
 
-def _naming_columns(body: Grid, candidates: list[int]) -> list[int]:
-    """One column that tells all rows apart or, failing that, all the candidates together."""
-    for j in candidates:
+def _values(
+    body: Grid, used: list[int], names: list[str] | None, decimal: str | None, may_be_header: bool
+) -> Floats:
+    """The numbers in some columns, or an error that gives a faulty cell and the ways out."""
+    grid = triangles.with_diagonal(body.take(columns=used), 0)
+    shown = [names[j] if names else "" for j in used]
+    values = parse_numbers(grid, shown, decimal)
+    if not (fault := first_fault(grid, shown, values)):
+        is_square = body.triangle and grid.height == grid.width
+        return triangles.mirrored(values) if is_square else values
+    if may_be_header and not names and any(map(is_word, grid.cells[0])):
+        raise ValueError(f"{fault}; correct it or, if it is a heading, {HEADER_ADVICE}")
+    faulty = ~np.isfinite(values)
+    advice = "correct it"
+    if all(map(is_missing, grid.cells[faulty])):
+        lines = grid.rows[faulty.any(axis=1)]
+        listed = ", ".join(map(str, lines[:_MOST_ROWS_NAMED]))
+        if len(lines) > _MOST_ROWS_NAMED:
+            listed += f" and {len(lines) - _MOST_ROWS_NAMED:,} more"
+        noun = ("column" if grid.transposed else "row") + "s" * (len(lines) > 1)
+        advice = f"values are missing in {noun} {listed}: fill them in, or delete the {noun}"
+    if sound := np.compress(~faulty.any(axis=0), used).tolist():
+        advice += f", or keep to the complete columns with {_columns_option(sound)}"
+    raise ValueError(f"{fault}; {advice}")
+
+
+def _others(body: Grid, *taken: list[int]) -> list[int]:
+    return sorted(set(range(body.width)).difference(*taken))
+
+
+def _naming_columns(body: Grid, roles: dict[int, Role]) -> list[int]:
+    """One column that tells all rows apart or, failing that, the names and ids together."""
+    texts, serials, times, classes = (
+        [j for j in roles if roles[j] is role]
+        for role in (Role.NAME, Role.ID, Role.TIME, Role.CLASS)
+    )
+    for j in texts + serials + times + classes:
         if len({*body.cells[:, j]} - {""}) == body.height:
             return [j]
-    return sorted(candidates)
+    names = sorted(texts + serials)
+    if times:  # Dates join the names only if that tells the rows apart.
+        dated = sorted(names + times)
+        alone, joined = (len({*map(tuple, body.cells[:, each])}) for each in (names, dated))
+        return dated if alone < joined == body.height else names
+    return names
 
 
 def _labels(body: Grid, ids: list[int]) -> list[str] | list[int]:
     if not ids:
         return list(range(1, body.height + 1))
-    rows = zip(*(body.cells[:, j] for j in ids), strict=True)
-    names = [str(" ".join(filter(None, parts))) for parts in rows]
+    parts = body.cells[:, ids[0]] if len(ids) == 1 else map(_joined, body.cells[:, ids].tolist())
+    names = list(map(str, parts))
     if "" in names:
         raise ValueError(
             f"{body.place(names.index(''), ids[0])} is empty, and a name is needed; "
             "fill it in, or number the rows with id='none' (--id none)"
         )
     return _tell_apart(names)
+
+
+def _joined(parts: list[str]) -> str:
+    return " ".join(filter(None, parts))
 
 
 def _tell_apart(names: Iterable[str]) -> list[str]:

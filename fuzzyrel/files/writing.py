@@ -1,9 +1,11 @@
 """Writing relations, tables, partitions and scores as CSV or xlsx."""
 
 import csv
+import io
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from numbers import Integral, Real
 from pathlib import Path
@@ -14,8 +16,11 @@ import numpy as np
 from fuzzyrel.clustering.table import Table
 from fuzzyrel.files.atomic import atomic_write
 from fuzzyrel.files.delimited import guard_formula
+from fuzzyrel.files.grid import trimmed
 from fuzzyrel.files.relations import INTEGER_MARK
 from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.frames import Frame, names_in, read_frame
+from fuzzyrel.storage.building import suits_sparse
 
 Row = Iterable[object]
 
@@ -26,11 +31,13 @@ class Columnar(Protocol):
     def to_columns(self) -> Mapping[str, Any]: ...
 
 
-def write_table(path: str | os.PathLike[str], result: FuzzyRelation | Table | Columnar) -> None:
+def write_table(path: str | os.PathLike[str], result: Any) -> None:
     """Write a result as .csv or .xlsx, whole or not at all.
 
-    A relation becomes a labelled matrix or, if it is sparse, a list of pairs. Text stays text,
-    even `=1+1`, and an undefined number (NaN) is an empty cell.
+    The result is a relation, a `Table`, a data frame, or anything with `to_columns()`, such as a
+    partition, scores or the result of k-means. A relation becomes a labelled matrix or, if it is
+    large and few of its degrees are above 0, a list of pairs. Text stays text, even `=1+1`, and
+    an undefined number (NaN) is an empty cell.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -45,21 +52,93 @@ def write_table(path: str | os.PathLike[str], result: FuzzyRelation | Table | Co
         write(draft, _rows(result))
 
 
-def _rows(result: FuzzyRelation | Table | Columnar) -> Iterator[Row]:
+def count_pairs(relation: FuzzyRelation) -> int:
+    """The number of positive degrees, found without filling in a sparse relation or a tree."""
+    store = relation._operand.settled_store()
+    if relation.storage == "sparse":
+        return len(store.entries().degrees)
+    if relation.storage != "tree":
+        return int(np.count_nonzero(store.dense()))
+    # Two objects of a tree are related if no link of degree 0 lies between them.
+    ends = np.flatnonzero(np.concatenate([[True], store.chain().links == 0, [True]]))
+    sizes = np.diff(ends)
+    return int(sizes @ (sizes - 1) + np.count_nonzero(store.diagonal()))
+
+
+def _rows(result: Any) -> Iterator[Row]:
     if isinstance(result, FuzzyRelation):
-        # A list of pairs is square, so it cannot hold a relation between two sets.
-        if result.storage == "sparse" and result.rows == result.columns:
-            return _pair_rows(result)
-        return _matrix_rows(_mark(result), result.rows, result.columns, np.asarray(result))
+        return _relation_rows(result)
     if isinstance(result, Table):
         return _matrix_rows("id", result.labels, result.columns, result.values)
+    # A frame comes first, because pandas would take `to_columns` for the name of a column.
+    if frame := read_frame(result):
+        return _frame_rows(frame, result)
     if not hasattr(result, "to_columns"):
         raise TypeError(
-            "write_table takes a relation, a table, a partition or scores; "
-            f"got {type(result).__name__}"
+            "write_table takes a relation, a table, a data frame, or a result that has "
+            f"to_columns(), such as a partition; got {type(result).__name__}"
         )
     columns = result.to_columns()
     return chain([columns], zip(*columns.values(), strict=True))
+
+
+def _relation_rows(relation: FuzzyRelation) -> Iterator[Row]:
+    is_on_one_set = relation.rows == relation.columns
+    for labels in [relation.rows] if is_on_one_set else [relation.rows, relation.columns]:
+        _require_distinct_text(labels)
+    is_sparse = relation.storage == "sparse" or (
+        relation.storage == "tree" and suits_sparse(count_pairs(relation), relation.shape)
+    )
+    # A list of pairs is square, so it cannot hold a relation between two sets.
+    if is_sparse and is_on_one_set:
+        return _pair_rows(relation)
+    degrees = relation._operand.settled_store().dense()
+    return _matrix_rows(_mark(relation), relation.rows, relation.columns, degrees)
+
+
+def _require_distinct_text(labels: Sequence[object]) -> None:
+    """Refuse labels such as 1 and "1", which would read back as one object."""
+    seen: dict[str, object] = {}
+    for label in labels if {*map(type, labels)} != {int} else ():
+        if (other := seen.setdefault(trimmed(str(label)), label)) is not label:
+            raise ValueError(
+                f"the labels {other!r} and {label!r} would be one label in a file; rename one"
+            )
+
+
+def _frame_rows(frame: Frame, native: Any) -> Iterator[Row]:
+    """A frame's columns, after its index unless that only numbers the rows."""
+    if len(frame.shape) not in (1, 2):
+        raise ValueError(f"a table has one or two dimensions; got shape {frame.shape}")
+    if frame.is_series:
+        headings, columns = [getattr(native, "name", None) or "value"], [frame.values]
+    else:
+        positions = range(frame.shape[1])
+        headings = list(names_in(frame.columns) or (f"column {j + 1}" for j in positions))
+        columns = [frame.column(j) for j in positions]
+    cells = [_listed(np.asarray(column)) for column in columns]
+    if (labels := names_in(frame.rows)) is not None:
+        headings.insert(0, getattr(getattr(native, "index", None), "name", None) or "")
+        cells.insert(0, list(map(_label_text, labels)))
+    return chain([map(_label_text, headings)], zip(*cells, strict=True))
+
+
+def _label_text(label: object) -> str:
+    """A label as text, with the levels of a hierarchical index side by side."""
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def _listed(column: np.ndarray[Any, Any]) -> list[object]:
+    """A column as Python's own values, with None for each missing one."""
+    if column.dtype.kind in "mM":  # `tolist` would give counts of nanoseconds.
+        texts = np.datetime_as_string(column, "auto") if column.dtype.kind == "M" else column
+        return [None if text == "NaT" else text for text in texts.astype(str).tolist()]
+    if column.dtype.kind == "f" and column.itemsize < 8:  # 0.7 is not to become 0.699999988.
+        column = column.astype(str).astype(float)
+    values = column.tolist()
+    if column.dtype == object:
+        return [None if type(each).__name__ in ("NAType", "NaTType") else each for each in values]
+    return list(values)
 
 
 def _mark(relation: FuzzyRelation) -> str:
@@ -114,9 +193,14 @@ def _csv_cell(value: object) -> str:
 
 def _write_xlsx(path: Path, rows: Iterable[Row]) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError, FileSizeError
 
-    with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
-        sheet = book.add_worksheet()
+    # The rows go to scratch files beside the draft. The far smaller archive is built in memory,
+    # because XlsxWriter leaves one on disk open if writing fails.
+    archive = io.BytesIO()
+    book = Workbook(archive, {"constant_memory": True, "tmpdir": path.parent})
+    sheet = book.add_worksheet()
+    try:
         for i, row in enumerate(rows):
             for j, cell in enumerate(map(_cell, row)):
                 write = sheet.write_string if isinstance(cell, str) else sheet.write_number
@@ -125,6 +209,16 @@ def _write_xlsx(path: Path, rows: Iterable[Row]) -> None:
                         f"row {i + 1}, column {j + 1} does not fit an xlsx sheet (1,048,576 rows, "
                         "16,384 columns, 32,767 characters in a cell); write .csv instead"
                     )
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps
+    except FileSizeError:
+        raise ValueError("the table is too large for an xlsx file; write .csv instead") from None
+    finally:
+        for scratch in sheet.row_data_fh, sheet.fh:
+            with suppress(OSError):  # Closing tries to write once more.
+                scratch.close()
+    path.write_bytes(archive.getbuffer())
 
 
 WRITERS = {".csv": _write_csv, ".xlsx": _write_xlsx}

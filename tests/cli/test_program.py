@@ -1,15 +1,21 @@
 """The command among terminals, pipes and pictures."""
 
+import glob
+import io
 import os
+import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
-from fuzzyrel.cli import progress
+from fuzzyrel.cli import main, progress
 from fuzzyrel.kernels import threads
+from tests.files.workbooks import PANICKING, repacked
 
 ODD_LABELS = "name,x,y\n北京,1,2\n[red]$x^$,2,9\n\x1b[2J,8,4\n=1+1,9,5\n"
 
@@ -35,6 +41,38 @@ def test_an_ascii_terminal(save):
     save("t.csv", ODD_LABELS)
     done = process("-m", "fuzzyrel", "kmeans", "t.csv", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "") and r"\u5317" in done.stdout
+
+
+@pytest.mark.parametrize("line", ["cluster t.csv --steps", "check r.csv", "cluster --help"])
+def test_a_western_windows_console(save, monkeypatch, line):
+    save("t.csv", ODD_LABELS)
+    save("r.csv", ",北京,é\n北京,1,0.5\né,0.2,1\n")
+    monkeypatch.setattr(sys, "stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    with suppress(SystemExit):
+        assert main(line.split()) == 0
+    console.flush()
+    assert (b"usage" if "--help" in line else rb"\u5317") in console.buffer.getvalue()
+
+
+def test_a_panic_in_calamine_gives_one_message(save):
+    with xlsxwriter.Workbook("t.xlsx") as book:
+        book.add_worksheet().write_column("B1", ["x", 1.5, 2])
+    done = process("-m", "fuzzyrel", "cluster", repacked("t.xlsx", PANICKING))
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "readable" in done.stderr
+
+
+# The limits stop the scratch file of the rows, and the scratch files of the other parts.
+@pytest.mark.parametrize(("rows", "limit"), [(600, 20_000), (5, 3000)])
+def test_a_full_disk_gives_one_message(save, rows, limit):
+    pytest.importorskip("resource")
+    save("t.csv", "name,x\n" + "".join(f"s{i},{i * i}.5\n" for i in range(rows)))
+    program = (
+        "import resource, sys; from fuzzyrel.cli import main;"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit})); sys.exit(main())"
+    )
+    done = process("-B", "-c", program, "cluster", "t.csv", "--output", "out.xlsx")
+    assert (done.returncode, done.stderr) == (2, "fuzzyrel: out.xlsx: File too large\n")
+    assert os.listdir() == ["t.csv"]
 
 
 def test_a_closed_pipe(run):
@@ -85,6 +123,34 @@ def test_missing_letters_give_one_note(run, save):
     save("t.csv", "name,x\na\U0010fffd,1\nb\U0010fffc,2\nc,9\n")
     status, _, err = run("cluster t.csv --encoding utf-8 --plot out.png")
     assert status == 0 and err.count("\n") == 1 and "font" in err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="installs a font as Linux does")
+def test_the_advice_on_fonts_works(save, tmp_path):
+    pytest.importorskip("matplotlib")
+    from fontTools.fontBuilder import FontBuilder
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+    def draw():
+        line = "-m fuzzyrel cluster t.csv --encoding utf-8 --plot out.svg"
+        return process(*line.split(), XDG_DATA_HOME=str(tmp_path), MPLCONFIGDIR=str(tmp_path))
+
+    save("t.csv", "name,x\na\U0010fffd,1\nb,2\nc,9\n")
+    (cache,) = glob.glob(re.search(r"delete (\S+)", draw().stderr)[1])
+    font, glyphs = FontBuilder(1000), [".notdef", "rare"]
+    font.setupGlyphOrder(glyphs)
+    font.setupCharacterMap({0x10FFFD: "rare"})
+    font.setupGlyf({name: TTGlyphPen(None).glyph() for name in glyphs})
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (500, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "Rare", "styleName": "Regular", "psName": "Rare"})
+    font.setupOS2()
+    font.setupPost()
+    os.mkdir("fonts")
+    font.save("fonts/rare.ttf")
+    os.remove(cache)
+    done = draw()
+    assert done.returncode == 0 and "font has" not in done.stderr
 
 
 def test_the_bar_waits_for_a_terminal_and_for_long_work(capsys, monkeypatch):

@@ -70,7 +70,7 @@ def test_symmetric_and_weights_apply_to_a_matrix(text_file):
         ("a,b,high\nb,c,0.5", "row 1, column 3 holds 'high'"),
         ("from,to,degree\na,b,1\nb,,0.5", "row 3, column 2 is empty"),
         ("from,to\n12,13\n13,NaN\n14,12", "row 3, column 2 holds 'NaN'"),
-        ("from,to,x,y\na,b,1,0.5", "delete the others"),
+        ("from,to,x,y\na,b,1,0.5", "any of x, y; choose one"),
         ("a,b\nc,d", "header=True"),
         ("0,1,0.5\n1,0,0.2", "a matrix or a list of pairs"),
         ("1 5 0\n5 1 0\n0 0 1", "a matrix or a list of pairs"),

@@ -9,6 +9,7 @@ import pytest
 from fuzzyrel.clustering.table import Table
 from fuzzyrel.files import limits, read_table
 from tests import shared
+from tests.files.workbooks import save_ods
 
 NAMES = ["Ann", "Bo", "Cy"]
 VALUES = [[1234.5, 0.07], [-2, 0.5], [3.25, 1]]
@@ -100,7 +101,7 @@ def test_the_encoding_is_judged_on_the_whole_file(text_file):
         ("x\n1,5\n2,25\n7,5", "row 1 has 1 headings"),
         ("town,x\na,1,5\nb,2,25", "decimal commas"),
         ("x,y\nlow,1\nlow,3\n3.5,1", "row 2, column 1 ('x') holds 'low'"),
-        ("year,x\n2001,5\n2002,3\n2003,8", "--id"),
+        ("n,x\n21,5\n22,3\n23,8", "--id"),
         ("nm,400,410,420\na,.1,.2,.3\nb,.3,.2,.5", "header=True"),
         ("name,x,y\n", "no rows of data"),
         ("name,kind\na,b\nc,d", "no column holds numbers"),
@@ -196,23 +197,6 @@ def test_a_broken_workbook(workbook):
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(ValueError, match="not a readable"):
         read_table(path)
-
-
-def save_ods(path, rows):
-    spaces = (
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table")
-    )
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {' '.join(spaces)}><office:body><office:spreadsheet>"
-            f'<table:table table:name="data">{rows}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
-    return path
 
 
 def ods_rows(height, width, value='office:value-type="float" office:value="0.5"'):

@@ -1,0 +1,187 @@
+"""From the numbers in a file to degrees: their range, their scale, and the two directions."""
+
+import operator
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.files.grid import Grid
+from fuzzyrel.files.numbers import Floats, read_numbers
+from fuzzyrel.files.triangles import has_empty_half, mirrored
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.pairs import SCALES
+
+Triple = tuple[Hashable, Hashable, float]
+
+# How the numbers of (x, y) and (y, x) become one. Each takes numbers or arrays.
+DIRECTIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "mean": lambda a, b: a / 2 + b / 2,
+    "max": np.maximum,
+    "min": np.minimum,
+    "sum": operator.add,
+}
+# These scale each number alone, and have the names of the similarities that do the same.
+CORRELATIONS: dict[str, Callable[[Floats], Floats]] = {
+    "signed_correlation": lambda r: (1 + r) / 2,
+    "abs_correlation": np.abs,
+}
+WEIGHTS = (*SCALES, *CORRELATIONS)
+ROUNDING = 1e-14  # A number that is this close to its range, or to its mirror image, is in order.
+DIRECTIONS_ADVICE = (
+    "pass directions='mean' (--directions mean) for the mean of the two, "
+    "or directions='max' (--directions max) for the larger"
+)
+
+
+def symmetrized(square: Floats, directions: str) -> Floats:
+    """A matrix with each number and its mirror image combined, and its diagonal unchanged."""
+    result: Floats = DIRECTIONS[directions](square, square.T)
+    np.fill_diagonal(result, square.diagonal())
+    return result
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The options of `read_relation` that say what the numbers mean."""
+
+    symmetric: bool
+    directions: str | None
+    weights: str | None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.symmetric, str):
+            raise TypeError(
+                f"symmetric is True or False; to combine directions, {DIRECTIONS_ADVICE}"
+            )
+        for name, known in ("directions", DIRECTIONS), ("weights", WEIGHTS):
+            if (value := getattr(self, name)) not in (None, *known):
+                raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(known)}")
+        if self.directions == "sum" and self.weights not in SCALES:
+            raise ValueError("a sum of degrees is no degree; add weights='max' (--weights max)")
+
+    @property
+    def is_symmetric(self) -> bool:
+        return bool(self.symmetric or self.directions)
+
+    @property
+    def diagonal(self) -> int:
+        """The number of an object with itself, where a matrix leaves its diagonal blank."""
+        return 0 if self.weights in SCALES else 1
+
+    def read(self, grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
+        """The grid's numbers, checked here because only the grid knows their place in the file."""
+        values = read_numbers(grid, names, decimal)
+        least, most = values.min(), values.max()
+        low, high, rule = 0.0, 1.0, "degrees lie in [0, 1]"
+        if self.weights in CORRELATIONS:
+            low, rule = -1.0, "correlations lie in [-1, 1]"
+        elif self.weights:
+            high, rule = np.inf, "weights cannot be negative"
+        slack = ROUNDING * (max(most, 1) if self.weights in SCALES else 1)
+        if low - slack <= least and most <= high + slack:
+            return np.clip(values, low, high)
+        i, j = np.argwhere((values < low - slack) | (values > high + slack))[0]
+        advice = "correct it"
+        if least >= -ROUNDING * most:
+            advice += (
+                " or, to scale counts, pass weights='max' (--weights max), "
+                "and for distances weights='distance' (--weights distance)"
+            )
+        elif max(-least, most) <= 1 + ROUNDING:
+            advice += (
+                " or, if these are correlations, pass weights='signed_correlation' "
+                "(--weights signed_correlation) for (1 + r) / 2, or weights='abs_correlation' "
+                "(--weights abs_correlation) for |r|"
+            )
+        raise ValueError(f"{grid.place(i, j, names[j])} holds {grid.cells[i, j]}; {rule}; {advice}")
+
+    def of_matrix(
+        self, values: Floats, rows: list[Hashable] | None, columns: list[Hashable] | None
+    ) -> tuple[FuzzyRelation, list[str]]:
+        """The relation of a matrix from `read`, and notes for the report."""
+        if not self.is_symmetric and self.weights not in SCALES:
+            degrees = CORRELATIONS[self.weights](values) if self.weights else values
+            return FuzzyRelation(degrees, rows=rows, columns=columns), []
+        xs, ys = rows or range(len(values)), columns or range(values.shape[1])
+        if len(xs) != len(ys) or {*xs} != {*ys} or len({*xs}) < len(xs):
+            raise ValueError(
+                "symmetric and weights need the same distinct labels on rows and columns"
+            )
+        positions = {y: j for j, y in enumerate(ys)}
+        square, scaling = values[:, [positions[x] for x in xs]], self
+        if self.is_symmetric:
+            adds_up = self.weights in SCALES and self.weights != "distance"
+            if has_empty_half(square) or not (self.directions or adds_up):
+                square = mirrored(square)
+            elif self.directions:
+                square = symmetrized(square, self.directions)
+            if (square == square.T).all():  # Each pair has one number, which stands there twice.
+                scaling = replace(self, directions="max")
+        # A count or a degree of 0 says nothing. The diagonal comes first, to keep every object.
+        is_given = (square != 0) | (self.weights in (*CORRELATIONS, "distance"))
+        np.fill_diagonal(is_given, False)
+        places = [(i, i) for i in range(len(xs))] + np.argwhere(is_given).tolist()
+        return scaling.of_pairs((xs[i], xs[j], float(square[i, j])) for i, j in places)
+
+    def of_pairs(self, triples: Iterable[Triple]) -> tuple[FuzzyRelation, list[str]]:
+        """The relation of pairs with numbers from `read`, and notes for the report."""
+        notes: list[str] = []
+        if self.is_symmetric:
+            triples, notes = self._one_way(triples)
+        if self.weights in SCALES:
+            scale, symmetric = str(self.weights), self.is_symmetric
+            return FuzzyRelation.from_weights(triples, scale=scale, symmetric=symmetric), notes
+        if self.weights:
+            to_degree: Callable[[Any], Any] = CORRELATIONS[self.weights]
+            triples = ((x, y, float(to_degree(r))) for x, y, r in triples)
+        return FuzzyRelation.from_pairs(triples, symmetric=self.is_symmetric), notes
+
+    def _one_way(self, triples: Iterable[Triple]) -> tuple[list[Triple], list[str]]:
+        """The triples with one number for the two directions of each pair, and notes."""
+        given: dict[tuple[Hashable, Hashable], float] = {}
+        clashes: list[Triple] = []  # `from_pairs` judges a degree that is repeated differently.
+        for x, y, number in triples:
+            if (x, y) not in given:
+                given[x, y] = number
+            elif self.weights in SCALES:
+                given[x, y] = float(SCALES[str(self.weights)][0](given[x, y], number))
+            elif given[x, y] != number:
+                clashes.append((x, y, number))
+        twice = [(x, y) for x, y in given if x != y and (y, x) in given]
+        directions = self.directions or self._default_directions(given, twice)
+        for x, y in twice:
+            if (x, y) in given:
+                given[x, y] = float(DIRECTIONS[directions](given[x, y], given.pop((y, x))))
+        notes = []
+        if twice and directions == "sum" and not self.directions:
+            notes = [
+                f"The two directions of each pair were added up; otherwise {DIRECTIONS_ADVICE}"
+            ]
+        return [(x, y, number) for (x, y), number in given.items()] + clashes, notes
+
+    def _default_directions(
+        self, given: dict[tuple[Hashable, Hashable], float], twice: list[tuple[Hashable, Hashable]]
+    ) -> str:
+        """How the directions combine under `symmetric` alone, or a question if that is open."""
+        if self.weights == "distance":
+            return "min"
+        differing = [(x, y) for x, y in twice if abs(given[x, y] - given[y, x]) > ROUNDING]
+        if self.weights not in SCALES:
+            for x, y in differing[:1]:
+                raise ValueError(
+                    f"the pair ({x}, {y}) has {given[x, y]} one way and {given[y, x]} the other; "
+                    + DIRECTIONS_ADVICE
+                )
+            return "max"
+        # Counts add up. Scores, and numbers that are merely repeated, do not: a sum would double
+        # the pairs that are given both ways against those that are given once.
+        are_counts = differing and all(number.is_integer() for number in given.values())
+        if twice and not are_counts and len(twice) < sum(x != y for x, y in given):
+            x, y = twice[0]
+            raise ValueError(
+                f"some pairs, such as ({x}, {y}), are given both ways and others one way; "
+                f"{DIRECTIONS_ADVICE}, or directions='sum' (--directions sum) to add up amounts"
+            )
+        return "sum"
