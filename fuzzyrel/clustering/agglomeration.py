@@ -6,16 +6,17 @@ from collections.abc import Callable
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.clustering.hierarchy import Hierarchy
-from fuzzyrel.clustering.measures import METRICS, Measure, falling
+from fuzzyrel.clustering.hierarchy import Heights, Hierarchy
+from fuzzyrel.clustering.measures import METRICS, TIE, Measure, falling
 from fuzzyrel.clustering.samples import choose, power_of_two
 from fuzzyrel.clustering.similarities import OwnMeasure, dense_store
 from fuzzyrel.degrees import FLOAT64, Array, Noise, algebra_of
 from fuzzyrel.kernels import linkage as linkages
 from fuzzyrel.kernels import sample_trees
 from fuzzyrel.kernels.compiler import worth_compiling
-from fuzzyrel.kernels.pairing import Pairing
+from fuzzyrel.kernels.pairing import Pairing, Targets
 from fuzzyrel.kernels.spanning import Chain, dense_chain, merge_chain
+from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.storage import Store
 
 LINKAGES = {"single": None, **linkages.UPDATES}
@@ -39,6 +40,8 @@ def _from_merges(merges: linkages.Merges) -> Sorted:
 
 def _agglomerate(source: Pairing | Array, linkage: str, power: int) -> Sorted:
     """See `kernels.linkage.by_kernel` for `power`."""
+    if isinstance(source, Pairing) and source.is_sparse:
+        return _agglomerate_sparse(source, linkage, power)
     if isinstance(source, Pairing):
         size, is_exact = source.size, False
         is_large = worth_compiling(linkages.seconds(size) + source.seconds(size * size))
@@ -57,6 +60,16 @@ def _agglomerate(source: Pairing | Array, linkage: str, power: int) -> Sorted:
     keys = keys if is_exact else keys.astype(float, copy=False)
     keys = np.sqrt(keys) if power == 0 else keys * (keys if power == 2 else power)
     return _from_merges(linkages.by_numpy(keys, linkages.UPDATES[linkage]))
+
+
+def _agglomerate_sparse(samples: Pairing, linkage: str, power: int) -> Sorted:
+    """Agglomerate sparse samples from the matrix of their keys, which is found in bands."""
+    size, targets = samples.size, Targets(samples, 0)
+    what = f"{linkage} linkage of {size:,} sparse samples"
+    storage.require_memory(16 * size * size, what, "single linkage needs no n x n matrix")
+    keys = np.empty((size, size))
+    in_bands(lambda rows: targets.keys(samples.take(rows), out=keys[rows]), keys.shape, 4)
+    return _agglomerate(np.sqrt(keys, out=keys) if power == 0 else keys, linkage, 1)
 
 
 def _refuse_ward(given: str) -> ValueError:
@@ -103,14 +116,16 @@ def of_samples(measure: Measure | OwnMeasure, linkage: str) -> tuple[Hierarchy, 
     if not metric:
         return Hierarchy(order, links, measure.degrees(keys), None, noise), None
     distances = keys if is_rooted else metric.distances(np.maximum(keys, 0))
-    c, unit = measure.c, measure.unit
+    errors = measure.merge_errors(order, links, distances, is_ward=linkage == "ward")
+    distances, c, unit = measure.without_dust(distances, errors), measure.c, measure.unit
     if measure.slope:
-        hierarchy, slope = _linear(order, links, distances, measure.slope, unit, noise)
+        slope = _lowered(measure.slope, distances, TIE + measure.slope * measure.distance_error)
+        levels, noise = falling(slope, distances), measure._replace(slope=slope).noise
         c = c if slope == measure.slope else slope / unit
     else:
-        hierarchy = Hierarchy(order, links, measure.degrees(keys), _times(distances, unit), noise)
-    hierarchy.blur, hierarchy.alike_within = measure.blur * unit, measure.alike_within * unit
-    return hierarchy, c
+        levels = measure.degrees(keys)
+    heights = Heights(_times(distances, unit), TIE, errors * unit, measure.alike_within * unit)
+    return Hierarchy(order, links, levels, heights, noise), c
 
 
 def _keys_by(measure: OwnMeasure) -> Callable[[int, Array], Array]:
@@ -127,13 +142,20 @@ def _times(distances: Array, unit: float) -> Array:
         return distances * unit
 
 
-def _linear(
-    order: Array, links: Array, distances: Array, slope: float, unit: float, noise: Noise
-) -> tuple[Hierarchy, float]:
-    """Levels of 1 - slope * distance, with the slope lowered if one would fall below 0."""
+def _lowered(slope: float, distances: Array, tolerance: float) -> float:
+    """Lower the slope of 1 - slope * distance if a level would fall below 0 beyond a tolerance."""
     top = float(distances.max(initial=0))
-    slope = 1 / top if slope * top > 1 + 1e-12 else slope
-    return Hierarchy(order, links, falling(slope, distances), _times(distances, unit), noise), slope
+    return 1 / top if slope * top > 1 + tolerance else slope
+
+
+def _linear(
+    order: Array, links: Array, distances: Array, unit: float, noise: Noise
+) -> tuple[Hierarchy, float]:
+    """Return the hierarchy with the levels 1 - c * distance, and c, which is 1 unless lowered."""
+    slope = _lowered(unit, distances, noise.relative)
+    heights = Heights(_times(distances, unit), noise.relative)
+    levels = falling(slope, distances)
+    return Hierarchy(order, links, levels, heights, noise.subtracted()), slope / unit
 
 
 def of_distances(square: Array, linkage: str) -> tuple[Hierarchy, float]:
@@ -147,11 +169,10 @@ def of_distances(square: Array, linkage: str) -> tuple[Hierarchy, float]:
             square if unit == 1 else square / unit, linkage, 1 + (linkage == "ward")
         )
         keys = np.sqrt(np.maximum(keys, 0)) if linkage == "ward" else keys
-    hierarchy, slope = _linear(order, links, keys.astype(float), unit, unit, noise)
-    return hierarchy, slope / unit
+    return _linear(order, links, keys.astype(float), unit, noise)
 
 
-def of_linkage(matrix: Array) -> tuple[Hierarchy, float]:
+def of_linkage(matrix: Array, noise: Noise) -> tuple[Hierarchy, float]:
     """SciPy's Z: merge i joins the nodes Z[i, 0] and Z[i, 1] at the height Z[i, 2]."""
     if matrix.ndim != 2 or matrix.shape[1] != 4:
         raise ValueError(
@@ -173,10 +194,13 @@ def of_linkage(matrix: Array) -> tuple[Hierarchy, float]:
         (np.bincount(children.ravel())[children] == 1).all(axis=1),
         "joins a node that is joined twice",
     )
+    # Distances that come from a subtraction can fall just below 0.
+    dust = noise.relative * np.max(heights, initial=0, where=np.isfinite(heights))
+    heights = np.where((heights < 0) & (heights >= -dust), 0, heights)
     require((heights >= 0) & (heights < math.inf), "has a height that is negative or not finite")
     below = np.append(np.zeros(size), heights)[children].max(axis=1, initial=0)
     require(
-        FLOAT64.noise.ceiling(FLOAT64, heights) >= below,
+        noise.ceiling(FLOAT64, heights) >= below,
         "is lower than a merge inside it; a tree with such an inversion has no cuts",
     )
     sizes = np.append(np.ones(size), matrix[:, 3])[children].sum(axis=1)
@@ -185,4 +209,4 @@ def of_linkage(matrix: Array) -> tuple[Hierarchy, float]:
     while (members >= size).any():  # Each node's first leaf, by doubling the steps down to it.
         members = members[members]
     merges = linkages.Merges(members[children[:, 0]], members[children[:, 1]], heights + 0.0)
-    return _linear(*_from_merges(merges), 1.0, 1.0, FLOAT64.noise)
+    return _linear(*_from_merges(merges), 1.0, noise)

@@ -1,5 +1,6 @@
 """Users' distances in, checked."""
 
+import functools
 import math
 from typing import Any
 
@@ -7,12 +8,16 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.clustering.table import Table
-from fuzzyrel.degrees import Array, algebra_of, read_numbers
+from fuzzyrel.degrees import Array, algebra_of, first_index, read_numbers
 from fuzzyrel.kernels import layout
 from fuzzyrel.kernels.threads import in_slices
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.frames import names_in, read_frame
+from fuzzyrel.relation.frames import Axis, names_in, read_frame
 from fuzzyrel.relation.labels import Labels, read_axis
+
+# Distances that are found through dot products, as scikit-learn's are, keep only half their digits.
+# They are forgiven this multiple of the root of the usual relative noise: 1e-7 in float64.
+ROOT_NOISE_SHARE = 0.1
 
 
 def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
@@ -21,13 +26,14 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
         raise TypeError("expected distances, not a relation; cluster that with PartitionTree(R)")
     if hasattr(given, "toarray"):
         raise TypeError("distances must be dense; for some pairs, use FuzzyRelation.from_weights")
-    rows = columns = None
+    rows: Axis = None
+    columns: Axis = None
     if isinstance(given, Table):
         given, rows, columns = given.values, given.labels, given.columns
     elif frame := read_frame(given):
         given = frame.values
         if not frame.is_series:
-            rows, columns = names_in(frame.rows), names_in(frame.columns)
+            rows, columns = frame.rows, frame.columns
     values = read_numbers(given, lambda index: f"the distance at {index}")
     values = values.astype(float) if values.dtype == object else values
     square = _unfolded(values) if values.ndim == 1 else values
@@ -36,11 +42,17 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
             f"distances are a square matrix, or its upper triangle in one row; got shape "
             f"{values.shape}. For a table of samples, use from_samples"
         )
-    own = read_axis(columns if rows is None else rows, len(square), "labels")
-    if rows is not None and columns is not None:
-        _, order = own.match(Labels.read(columns, "columns"), "the distances' rows", "columns")
-        square = square if order is None else square[:, order]
-    names = own if labels is None else read_axis(labels, len(square), "labels")
+    size = len(square)
+    down, across = (
+        Labels.positional(size) if axis is None else read_axis(names_in(axis), size, what)
+        for axis, what in ((rows, "labels"), (columns, "columns"))
+    )
+    own, order = down.match(across, "the distances' rows", "columns")
+    own = down if across.is_positional else own
+    square = square if order is None else square[:, order]
+    names = own if labels is None else read_axis(labels, size, "labels")
+    if own.given and not own.same(names) and (order := names.order_of(own)) is not None:
+        square = square[np.ix_(order, order)]
     return _checked(square, names, values), names
 
 
@@ -71,32 +83,59 @@ def _unfolded(condensed: Array) -> Array:
 
 
 def _checked(square: Array, labels: Labels, given: Array) -> Array:
+    """Return distances without their rounding error, or raise a `ValueError` for a larger fault."""
+
     def entry(valid: Array, *, mirrored: bool = False) -> str:
-        i, j = np.argwhere(~valid)[0][:: -1 if mirrored else 1]
+        i, j = first_index(~valid)[:: -1 if mirrored else 1]
         return f"the distance at ({labels.items[i]}, {labels.items[j]}) is {square[i, j]}"
+
+    noise = algebra_of(square).noise.relative
+    share = ROOT_NOISE_SHARE * math.sqrt(noise)
+
+    @functools.cache
+    def tolerance() -> float:
+        # The scale is the lower quartile, so that huge distances excuse no fault in the rest.
+        dust = noise * float(square.max())
+        positive = square[square > dust]
+        return max(share * float(np.quantile(positive, 0.25)), dust) if positive.size else 0
 
     # The bits of a finite float without a sign, which leaves out -0.0 too, are below infinity's.
     bits = f"u{given.itemsize}"
-    is_plain = given.view(bits).max(initial=0) < np.array(np.inf, given.dtype).view(bits)
-    if not (is_plain or 0 <= square.min() <= square.max() < np.inf):
-        raise ValueError(
-            f"{entry((square >= 0) & (square < np.inf))}; distances are finite and not negative"
-        )
-    # Distances found through dot products carry the root of rounding noise on the diagonal.
-    noise = algebra_of(square).noise.relative
-    own = square.diagonal()
-    if own.any() and own.max() > math.sqrt(noise) / 10 * square.max():
-        hint = ". With ones there, these look like similarities: use PartitionTree(R)" * bool(
-            (own == 1).all()
-        )
-        raise ValueError(
-            f"{entry(np.diag(own < own.max()) | ~np.eye(len(own), dtype=bool))}, not 0{hint}"
-        )
-    if given.ndim == 2 and not layout.is_symmetric(square):
-        close = abs(square - square.T) <= noise * square.max()
-        if not close.all():
+    if given.view(bits).max(initial=0) >= np.array(np.inf, given.dtype).view(bits):
+        if not (is_finite := np.isfinite(square)).all():
             raise ValueError(
-                f"distances are symmetric, but {entry(close)} and {entry(close, mirrored=True)}"
+                f"{entry(is_finite)}; distances are finite and not negative, so fill it in with a "
+                "number, such as the largest distance"
             )
-        square = np.maximum(square, square.T)
-    return square if is_plain else square + 0.0
+        if square.min() < 0 and not (valid := square >= -tolerance()).all():
+            raise ValueError(
+                f"{entry(valid)}; distances are finite and not negative. If these are "
+                "correlations, use 1 - d; if that one stands for 0, use np.maximum(d, 0)"
+            )
+        square = np.maximum(square, 0) + 0.0
+    own = square.diagonal()
+    if own.any() and own.max() > share * square.max():
+        remedy = (
+            "With ones there, these look like similarities: use PartitionTree(R)"
+            if (abs(own - 1) <= share).all()
+            else "If these are distances, set the diagonal to 0, as d * (1 - np.eye(len(d))) does"
+        )
+        valid = np.diag(own < own.max()) | ~np.eye(len(own), dtype=bool)
+        raise ValueError(f"{entry(valid)}, not 0. {remedy}")
+    if given.ndim == 2 and not layout.is_symmetric(square):
+        larger = np.maximum(square, square.T)
+        close = larger - square <= np.maximum(share * larger, tolerance())
+        if not close.all():
+            close &= close.T
+            is_triangle = not (np.triu(square, 1).any() and np.tril(square, -1).any())
+            remedy = (
+                "Only one triangle is filled in; mirror it with d + d.T"
+                if is_triangle
+                else "Take the mean of the two directions with (d + d.T) / 2"
+            )
+            raise ValueError(
+                f"distances are symmetric, but {entry(close)} and {entry(close, mirrored=True)}. "
+                + remedy
+            )
+        square = larger
+    return square

@@ -3,7 +3,7 @@
 import math
 from decimal import ROUND_FLOOR, Context, Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,20 @@ from fuzzyrel.clustering.samples import whole_number
 from fuzzyrel.degrees import FLOAT64, Array, Noise, algebra_of
 from fuzzyrel.kernels import merging
 from fuzzyrel.kernels.spanning import as_integers
+
+# Levels that are at least this many floats apart are told apart by every cut and comparison.
+LEVEL_SPACING = math.ceil(1.01 * FLOAT64.noise.relative * 2**53)
+
+
+class Heights(NamedTuple):
+    """The ascending distances at which the merges of a tree happen, and when two of them tie."""
+
+    distances: Array
+    # Two distances tie if they differ by this share of their size, plus their two `errors`.
+    tie: float
+    errors: Array | float = 0.0
+    # The distance up to which the level is 1.
+    alike_within: float = 0.0
 
 
 class Hierarchy:
@@ -20,16 +34,16 @@ class Hierarchy:
     are then decided on those. Partitions are numbered from the finest, which is that at level 1.
     """
 
-    # How far equal distances can differ, and the distance up to which the level is 1.
-    blur = alike_within = 0.0
-
     def __init__(
-        self, order: Array, links: Array, levels: Array, distances: Array | None, noise: Noise
+        self, order: Array, links: Array, levels: Array, heights: Heights | None, noise: Noise
     ) -> None:
-        self.order, self.links, self.noise = order, links, noise
-        self.merge_levels, self.distances = levels, distances
+        self.order, self.links, self._heights, self._noise = order, links, heights, noise
+        self.distances = None if heights is None else heights.distances
         self.algebra = algebra_of(levels)
         self._scale = FLOAT64 if self.algebra.rounds else self.algebra
+        if noise.absolute and heights is None:  # Comparisons call such a level 0.
+            levels = np.where(levels <= noise.absolute, 0, levels)
+        self.merge_levels = levels
 
     @cached_property
     def heights(self) -> Array:
@@ -43,16 +57,16 @@ class Hierarchy:
     def merged(self) -> Array:
         """For each partition, how many merges lead to it.
 
-        A merge ties with the first of its group if it is within noise of that one, so ties never
-        chain. The first group starts at level 1, or at distance 0.
+        Merges whose heights differ only by rounding error count as one step. Each is compared with
+        the first merge of its step, so small differences do not add up. The first step starts at
+        level 1, or at distance 0.
         """
-        scale = self._scale
-        if self.distances is None:
-            levels = np.append(scale.full((1,), 1), self.merge_levels)
-            keys, reach = -levels, -self.noise.floor(scale, levels)
+        # A merge ties with an earlier one if its key is within that one's reach. Both ascend.
+        if self._heights is None:
+            levels = np.append(self._scale.full((1,), 1), self.merge_levels)
+            keys, reach = -levels, -self._noise.floor(self._scale, levels)
         else:
-            keys = np.maximum(np.append(0.0, self.distances), self.alike_within)
-            reach = self._reach(keys)
+            keys, reach = self._distance_bounds
         starts = np.flatnonzero(np.append(True, keys[1:] > reach[:-1]))
         stops = np.append(starts[1:], len(keys))
         chained, extra = keys[stops - 1] > reach[starts], []
@@ -61,10 +75,17 @@ class Hierarchy:
                 extra.append(start)
         return np.sort(np.append(stops, np.array(extra, int)) - 1)
 
-    def _reach(self, distance: Any) -> Any:
-        """The largest distance that ties with one. Blur never hides one far below the rest."""
+    @cached_property
+    def _distance_bounds(self) -> tuple[Array, Array]:
+        """The least and the most that the distance can be, for 0 and then for each merge."""
+        assert self._heights is not None
+        distances, tie, errors, alike_within = self._heights
+        # No distance is forgiven more than half of itself, so a positive one never ties with 0.
+        errors = np.where(distances > alike_within, np.minimum(errors, distances / 2), 0)
         with np.errstate(over="ignore"):
-            return distance * (1 + self.noise.relative) + np.minimum(self.blur, distance * 1e-3)
+            least = np.append(0, distances - errors)
+            most = np.maximum(np.append(0, distances + errors), alike_within) * (1 + tie)
+        return np.minimum.accumulate(least[::-1])[::-1], np.maximum.accumulate(most)
 
     @cached_property
     def counts(self) -> Array:
@@ -77,13 +98,28 @@ class Hierarchy:
 
     @cached_property
     def levels(self) -> Array:
-        levels = np.append(self.algebra.full((1,), 1), self.merge_levels[self.merged[:-1]])
+        """For each partition, the level whose cut gives it."""
+        one = self.algebra.full((1,), 1)
         if self.distances is None:
-            return levels
-        # Distinct distances can round to one level. The next floats keep their partitions apart.
-        steps = np.arange(len(levels))
+            return np.append(one, self.merge_levels[self.merged[:-1]])
+        # The level of a step's last merge is reached by all its merges.
+        levels = np.append(one, self.merge_levels[self.merged[1:] - 1])
+        # Distinct distances can give levels that underflow, or crowd at 1. Those are moved apart.
+        steps = LEVEL_SPACING * np.arange(len(levels))
         bits = np.maximum(np.minimum.accumulate(as_integers(levels) + steps) - steps, steps[::-1])
         return np.asarray(bits.view(float))
+
+    @cached_property
+    def noise(self) -> Noise:
+        """The rounding error that a cut forgives. It is never enough to confuse two levels."""
+        if self.distances is None or len(self.levels) < 2:
+            return self._noise
+        levels = self.levels[self.levels > 0]
+        gaps = levels - np.append(levels[1:], 0)
+        relative = max(float((gaps / levels).min()) / 2, FLOAT64.noise.relative)
+        return Noise(
+            min(self._noise.relative, relative), min(self._noise.absolute, float(gaps.min()) / 2)
+        )
 
     @cached_property
     def partition_heights(self) -> Array:
@@ -97,27 +133,23 @@ class Hierarchy:
         """The partition of the cut at a checked level."""
         noise = self.noise.join(algebra_of(level).noise) if self.algebra.rounds else self.noise
         value = self._scale.convert(level)[()]
-        exact = int(np.searchsorted(self._negated_levels, -value, "right")) - 1
-        if self.levels[exact] == value:
-            return exact
         least = noise.cut_bound(self._scale, value)
         return int(np.searchsorted(self._negated_levels, -least, "right")) - 1
 
     def at_distance(self, distance: Any) -> int:
-        heights, value = self.partition_heights, self._scale.number(distance)
+        """The partition of the cut at a distance, which is forgiven its rounding error."""
+        is_narrow = isinstance(distance, np.float32)
+        value = self._scale.number(float(str(distance)) if is_narrow else distance)
+        heights = self.partition_heights
         exact = int(np.searchsorted(heights, value, "right")) - 1
         if heights[exact] == value:
             return exact
-        if self.distances is None:
-            return (
-                int(
-                    np.searchsorted(
-                        heights, self.noise.subtracted().ceiling(self._scale, value), "right"
-                    )
-                )
-                - 1
-            )
-        return int(np.searchsorted(heights, self._reach(value), "right")) - 1
+        if self._heights is None:
+            value = self.noise.subtracted().ceiling(self._scale, value)
+        else:
+            heights = self._distance_bounds[0][np.append(0, self.merged[:-1] + 1)]
+            value *= 1 + self._heights.tie
+        return int(np.searchsorted(heights, value, "right")) - 1
 
     def class_marks(self, partition: int) -> Array:
         """A number for each object, the same within a class."""

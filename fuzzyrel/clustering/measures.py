@@ -8,13 +8,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzyrel.clustering.samples import Samples, Space, choose, column_extremes, power_of_two
+from fuzzyrel.clustering.precision import DUST, DUST_32, EPSILON
+from fuzzyrel.clustering.samples import Samples, Space, choose, power_of_two
+from fuzzyrel.clustering.sparse_samples import is_sparse, map_entries, row_magnitudes, with_column
 from fuzzyrel.clustering.standardization import standardized
-from fuzzyrel.degrees import FLOAT64, Array, Noise, Operations, first_index
-from fuzzyrel.kernels import sample_trees
+from fuzzyrel.degrees import FLOAT32, FLOAT64, Array, Noise, Operations
+from fuzzyrel.kernels import merging, sample_trees
 from fuzzyrel.kernels.pairing import Pairing, Targets, Total, absolute_gap, squared_gap
+from fuzzyrel.kernels.sparse_rows import SparseRows
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.tnorms import Formula
+
+# Two distances tie if they differ by this share of their size, besides the samples' own errors.
+TIE = FLOAT64.noise.relative
+# A degree below this that comes from a subtraction is nothing but rounding error.
+CANCELLED_DEGREE = 1e-15
+
+
+def _rows(points: Any) -> Any:
+    """Wrap sparse points as a pairing takes them."""
+    return SparseRows(points) if is_sparse(points) else points
 
 
 class Metric(NamedTuple):
@@ -25,14 +38,23 @@ class Metric(NamedTuple):
     is_squared: bool = False
 
     def pairing(self, points: Array) -> Pairing:
-        return Pairing((Total(points, self.term, self.join),))
+        return Pairing((Total(_rows(points), self.term, self.join),))
 
     def distances(self, keys: Array) -> Array:
         return np.sqrt(keys) if self.is_squared else keys
 
-    def norm(self, vector: Array) -> float:
-        keys = self.pairing(vector[None]).keys(self.pairing(0 * vector[None]))
-        return float(self.distances(keys)[0, 0])
+    def norms(self, vectors: Array) -> Array:
+        """Return the length of each vector along the last axis."""
+        terms = self.term(FLOAT64, vectors, 0.0)
+        return self.distances(getattr(np, self.join).reduce(terms, axis=-1))
+
+    def row_norms(self, points: Array | SparseRows, weights: Array) -> Array:
+        """Return the length of each row, after its columns are multiplied by some weights."""
+        if not isinstance(points, SparseRows):
+            return self.norms(points * weights)
+        factors = weights[points.matrix.indices]
+        weighted = SparseRows(map_entries(points.matrix, lambda entries: entries * factors))
+        return self.distances(weighted.against_zeros(self.term, self.join))
 
 
 METRICS = {
@@ -45,30 +67,43 @@ METRICS = {
 class Measure(NamedTuple):
     """A similarity fitted to some samples.
 
-    With a `metric`, `decay` turns its distances, in the `unit` of the points, into degrees.
-    Without one, a key is a degree negated.
+    With a `metric`, `decay` turns the distances between the points of `space` into degrees.
+    Without one, `decay` gets the keys, which are negated degrees unless it says otherwise.
     """
 
     pairing: Pairing
     metric: Metric | None = None
     decay: Callable[[Array], Array] = np.negative
-    unit: float = 1.0
+    space: Space | None = None
     c: float | None = None
     # For degrees of 1 - c * distance, that c in the unit of the points, and the most that is
     # sure to keep them in [0, 1].
     slope: float | None = None
     safe_slope: float = math.inf
-    # How far equal distances can differ, and the distance up to which the degree is 1.
-    blur: float = 0.0
+    # The distance up to which the degree is 1.
     alike_within: float = 0.0
+    # Whether terms of both signs add up to a degree, so that a small one has few right digits.
+    cancels: bool = False
     source_noise: Noise = FLOAT64.noise
 
     @property
+    def unit(self) -> float:
+        """The length, in the units of the samples, of a distance of 1 between points."""
+        return self.space.unit if self.space else 1.0
+
+    @property
+    def distance_error(self) -> float:
+        """The most that the rounding of the samples can have moved any distance."""
+        if not (self.metric and self.space):
+            return 0.0
+        return float(self.metric.norms(self.space.largest_errors))
+
+    @property
     def noise(self) -> Noise:
-        """That of its degrees."""
+        """The rounding error of the degrees, which comparisons forgive."""
         if self.slope is None:
-            return self.source_noise
-        return self.source_noise.subtracted().join(Noise(0, self.slope * self.blur))
+            return self.source_noise.subtracted() if self.cancels else self.source_noise
+        return self.source_noise.subtracted().join(Noise(0, 2 * self.slope * self.distance_error))
 
     def degrees(self, keys: Array) -> Array:
         with np.errstate(all="ignore"):
@@ -76,14 +111,67 @@ class Measure(NamedTuple):
         return np.asarray(degrees.clip(0, 1) + 0.0)
 
     def require_valid_c(self) -> None:
-        if self.slope and self.metric and self.slope > self.safe_slope * (1 + 1e-12):
+        """Raise a `ValueError` if c puts a degree below 0 by more than rounding error."""
+        if not (self.slope and self.metric):
+            return
+        most = 1 + TIE + self.slope * self.distance_error
+        if self.slope > self.safe_slope * most:
             farthest = float(self.metric.distances(extreme_key(self.pairing, np.maximum)))
-            if self.slope * farthest > 1 + 1e-12:
+            if self.slope * farthest > most:
                 raise ValueError(
                     f"c = {self.c:g} leaves [0, 1]: for the two farthest samples, 1 - c * distance "
                     f"is {1 - self.slope * farthest:.6g}, so c can be at most "
                     f"{1 / farthest / self.unit!r}"
                 )
+
+    def tie_range(self, samples: Pairing, keys: Array) -> tuple[Array, Array]:
+        """Return the least and the largest key that ties with a key of each of some samples."""
+        if not (self.metric and self.space):
+            slack = TIE * abs(keys) + self.cancels * FLOAT64.noise.subtracted().absolute
+            return keys - slack, keys + slack
+        distances = self.metric.distances(keys)
+        # Besides the distance itself, the coordinates of a sample and its neighbours are rounded.
+        rates = 2 * np.minimum(self.space.errors.relative, 2 * EPSILON)
+        slack = TIE * distances + self.metric.row_norms(samples.totals[0].points, rates)
+        slack, power = np.minimum(slack, distances / 2), 1 + self.metric.is_squared
+        return (distances - slack) ** power, (distances + slack) ** power
+
+    def merge_errors(
+        self, order: Array, links: Array, distances: Array, *, is_ward: bool = False
+    ) -> Array:
+        """Bound what the rounding of the samples does to the ascending distances of some merges.
+
+        Each bound comes from the members of that merge alone, so a huge value elsewhere in the
+        table hides no difference between small ones. It is 0 where `TIE` covers it.
+        """
+        assert self.metric and self.space
+        errors = np.zeros(len(distances))
+        # Ward's height is the distance of two centres, times at most the root of half their size.
+        largest = self.distance_error * (math.sqrt(len(order) / 2) if is_ward else 1)
+        count = np.searchsorted(distances, 2 * largest / TIE)
+        if not count or not distances[count - 1]:
+            return errors
+        points, bounds = self.space.points, self.space.errors
+        if is_sparse(points):
+            # One column stands for all: the bound for each sample, from its nonzero entries.
+            own_bounds = self.metric.row_norms(SparseRows(points), bounds.relative)
+            _, high, sizes = merging.boxes(order, links[:count], own_bounds[:, None])
+            errors[:count] = 2 * high[:, 0] + self.metric.norms(bounds.absolute)
+        else:
+            low, high, sizes = merging.boxes(order, links[:count], points)
+            errors[:count] = self.metric.norms(bounds.at(np.maximum(-low, high)) * (low < high))
+        errors[:count] *= np.sqrt(sizes / 2) if is_ward else 1
+        return errors
+
+    def without_dust(self, distances: Array, errors: Array) -> Array:
+        """Set to 0 the distances of samples that are equal but for rounding, as 0.3 and 0.1 + 0.2.
+
+        Where floats are so coarse that their steps show beside the table's ranges, a step counts.
+        """
+        assert self.metric and self.space
+        negligible = self.source_noise.relative * float(self.metric.norms(self.space.ranges))
+        is_dust = distances <= np.minimum(2 * errors, negligible)
+        return np.where(np.logical_and.accumulate(is_dust), 0, distances)
 
 
 def extreme_key(samples: Pairing, pick: np.ufunc) -> Any:
@@ -100,19 +188,19 @@ def extreme_key(samples: Pairing, pick: np.ufunc) -> Any:
 
 
 def _linear(metric: Metric, samples: Samples, c: float | None) -> Measure:
-    space = Space.of(samples.values)
-    span = metric.norm(space.ranges)
+    space = Space.of(samples)
+    span = float(metric.norms(space.ranges))
     safe = 1 / span if span else math.inf
     slope = (safe if span else 1.0) if c is None else min(c * space.unit, 1e300)
     decay = functools.partial(falling, slope)
     used = slope / space.unit if c is None else c
-    return Measure(metric.pairing(space.points), metric, decay, space.unit, used, slope, safe)
+    return Measure(metric.pairing(space.points), metric, decay, space, used, slope, safe)
 
 
 def falling(slope: float, distances: Array) -> Array:
     """1 - slope * distance, and exactly 0 where only rounding is left of it."""
     degrees = 1 - slope * distances
-    return np.where(degrees < 1e-15, 0, degrees)
+    return np.where(degrees < CANCELLED_DEGREE, 0, degrees)
 
 
 def _exponential_decay(power: int, rate: float, unit: float, distances: Array) -> Array:
@@ -120,24 +208,35 @@ def _exponential_decay(power: int, rate: float, unit: float, distances: Array) -
 
 
 def _decaying(metric: Metric, power: int, samples: Samples, c: float | None) -> Measure:
-    space, rate = Space.of(samples.values), c or 1.0
+    space, rate = Space.of(samples), c or 1.0
     decay = functools.partial(_exponential_decay, power, rate, space.unit)
-    return Measure(metric.pairing(space.points), metric, decay, space.unit, rate)
+    return Measure(metric.pairing(space.points), metric, decay, space, rate)
 
 
 def _reciprocal(samples: Samples, c: float | None) -> Measure:
-    space, metric = Space.of(samples.values), METRICS["manhattan"]
-    pairing = metric.pairing(space.points)
-    links = sample_trees.chain(pairing).links
-    least = float(links[links > 0].min(initial=math.inf))
-    if c is not None and c / space.unit > least * (1 + 1e-12):
+    space, metric = Space.of(samples), METRICS["manhattan"]
+    measure = Measure(metric.pairing(space.points), metric, space=space)
+    chain = sample_trees.chain(measure.pairing)
+    links = np.argsort(chain.links)
+    errors = measure.merge_errors(chain.order, links, chain.links[links])
+    distances = measure.without_dust(chain.links[links], errors)
+    least = float(distances[distances > 0].min(initial=math.inf))
+    error = float(errors[distances == least].max(initial=0))
+    if c is not None and c / space.unit > least * (1 + TIE) + error:
         raise ValueError(
             f"c = {c:g} leaves [0, 1]: for c / distance it can be at most the least positive "
             f"distance, {least * space.unit!r}"
         )
     scaled = c / space.unit if c else least if least < math.inf else 1.0
-    decay = functools.partial(np.divide, scaled)
-    return Measure(pairing, metric, decay, space.unit, scaled * space.unit, alike_within=scaled)
+    # Distances that tie with c have the degree 1, as those that tie with the least do by default.
+    is_least = scaled >= least - error
+    alike_within = max(scaled, least + 2 * error) if is_least else scaled
+    decay = functools.partial(_ratio, scaled, alike_within)
+    return measure._replace(decay=decay, c=scaled * space.unit, alike_within=alike_within)
+
+
+def _ratio(c: float, alike_within: float, distances: Array) -> Array:
+    return np.where(distances <= alike_within, 1, c / distances)
 
 
 def _times(op: Operations, x: Any, y: Any) -> Any:
@@ -148,31 +247,46 @@ def _same_tag(op: Operations, x: Any, y: Any) -> Any:
     return op.where(op.less(abs(x - y), op.minimum(op.minimum(x, y), 1)), 1, 0)
 
 
-def _angular(degree: Callable[[Any], Any], *, centred: bool) -> Callable[[Samples], Measure]:
+def _angular(
+    degree: Callable[[Any], Any], *, centred: bool, cancels: bool = True
+) -> Callable[[Samples], Measure]:
     """A function of the cosine of two rows, or of the rows less their own means."""
 
     def finish(op: Operations, cosine: Any, same: Any) -> Any:
         # The last total is the cosine again, or 1 for equal rows that have no direction.
         value = degree(op.where(op.less(same, 1), cosine, 1))
-        return op.where(op.less(value, 1 - 1e-15), 0 - value, -1.0)
+        if cancels:
+            value = op.where(op.less(value, CANCELLED_DEGREE), 0, value)
+        return op.where(op.less(value, 1 - CANCELLED_DEGREE), 0 - value, -1.0)
 
     def fit(samples: Samples) -> Measure:
-        rows = _scaled_rows(samples.values)
+        values = samples.dense().values if centred else samples.values
+        exponents = np.frexp(row_magnitudes(values))[1]
+        rows, levels = map_entries(values, np.ldexp, -exponents), np.zeros(len(exponents))
         if centred:
-            rows = rows - rows[:, :1]
-            rows = rows - rows.mean(axis=1, keepdims=True)
-        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-        totals = [Total(rows / np.where(lengths > 0, lengths, 1), _times)]
+            # A row that varies only by rounding error is constant, and has no direction.
+            dust = DUST_32 if samples.source is FLOAT32 else DUST
+            rows, levels = rows - rows[:, :1], _tie_groups(values[:, 0], dust)
+            rows[row_magnitudes(rows) <= dust] = 0
+            rows -= rows.mean(axis=1, keepdims=True)
+        squares = (
+            (rows * rows).sum(axis=1) if is_sparse(rows) else np.einsum("ij,ij->i", rows, rows)
+        )
+        lengths = np.sqrt(squares)
+        directions = map_entries(rows, np.divide, np.where(lengths > 0, lengths, 1))
+        totals = [Total(_rows(directions), _times)]
         if not lengths.all():
-            tags = 1.0 + np.unique(samples.values[:, 0], return_inverse=True)[1][:, None]
-            totals.append(Total(tags * (lengths == 0), _same_tag))
-        return Measure(Pairing(tuple(totals), finish))
+            totals.append(Total(((1.0 + levels) * (lengths == 0))[:, None], _same_tag))
+        return Measure(Pairing(tuple(totals), finish), cancels=cancels)
 
     return fit
 
 
-def _scaled_rows(values: Array) -> Array:
-    return np.asarray(np.ldexp(values, -np.frexp(abs(values).max(axis=1, keepdims=True))[1]))
+def _tie_groups(values: Array, share: float) -> Array:
+    """Number values so that neighbours within a share of their size get the same number."""
+    distinct, which = np.unique(values, return_inverse=True)
+    is_apart = distinct[1:] / 2 - distinct[:-1] / 2 > abs(distinct[1:]) * (share / 2)
+    return np.asarray(np.append(0, np.cumsum(is_apart))[which])
 
 
 def _negated_ratio(op: Operations, part: Any, whole: Any) -> Any:
@@ -183,14 +297,21 @@ def _overlap(
     part: Formula, whole: Formula, *, rooted: bool = False
 ) -> Callable[[Samples], Measure]:
     def fit(samples: Samples) -> Measure:
-        points = samples.values / power_of_two(samples.values.max())
-        points = np.sqrt(points) if rooted else points
+        points = _in_safe_units(samples.values)
+        points = map_entries(points, np.sqrt) if rooted else points
         # One more column, which only rows of zeros have, makes those alike and unlike all others.
-        if (is_zero := ~points.any(axis=1)).any():
-            points = np.column_stack([points, is_zero])
+        if (is_zero := points.sum(axis=1) == 0).any():
+            points = with_column(points, is_zero)
+        points = _rows(points)
         return Measure(Pairing((Total(points, part), Total(points, whole)), _negated_ratio))
 
     return fit
+
+
+def _in_safe_units(values: Array) -> Any:
+    """Scale values that are 0 or more so that their products neither overflow nor underflow."""
+    unit = power_of_two(values.max())
+    return map_entries(values, lambda entries: entries / unit)
 
 
 def _least(op: Operations, x: Any, y: Any) -> Any:
@@ -202,8 +323,7 @@ def _negated(op: Operations, total: Any, _: Any) -> Any:
 
 
 def _dot(samples: Samples) -> Measure:
-    points = samples.values / power_of_two(samples.values.max())
-    pairing = Pairing((Total(points, _times),), _negated)
+    pairing = Pairing((Total(_rows(_in_safe_units(samples.values)), _times),), _negated)
     largest = -float(extreme_key(pairing, np.minimum))
     return Measure(pairing, decay=functools.partial(_share_of, largest or 1.0))
 
@@ -244,7 +364,7 @@ SIMILARITIES = {
     "exp_manhattan": Similarity(functools.partial(_decaying, METRICS["manhattan"], 1), True),
     "reciprocal": Similarity(_reciprocal, True),
     "cosine": Similarity(
-        _angular(lambda cosine: cosine, centred=False),
+        _angular(lambda cosine: cosine, centred=False, cancels=False),
         if_negative="use " + _TWO_FORMS.format("cosine"),
     ),
     "abs_cosine": Similarity(_angular(abs, centred=False)),
@@ -267,7 +387,7 @@ def fit_measure(samples: Samples, method: str, c: Any) -> Measure:
         raise ValueError(f"'correlation' has two forms; choose {_TWO_FORMS.format(method)}")
     similarity = choose(SIMILARITIES, method, "similarity")
     if similarity.if_negative and samples.values.min() < 0:
-        index = first_index(samples.values < 0)
+        index = tuple(int(axis[0]) for axis in (samples.values < 0).nonzero())
         raise ValueError(
             f"the similarity {method!r} cannot take negative data, but {samples.place(index)} "
             f"is {samples.values[index]:g}; {similarity.if_negative}"
@@ -278,7 +398,4 @@ def fit_measure(samples: Samples, method: str, c: Any) -> Measure:
     if c is not None and not (isinstance(c, Real) and 0 < float(c) < math.inf):
         raise ValueError(f"c must be a positive number, or degrees leave [0, 1]; got {c!r}")
     measure = similarity.fit(samples, *[c and float(c)] * similarity.takes_c)
-    if measure.metric:
-        low, high = column_extremes(measure.pairing.totals[0].points)
-        measure = measure._replace(blur=measure.metric.norm(samples.blur() * (high - low)))
     return measure._replace(source_noise=samples.source.noise)

@@ -1,79 +1,99 @@
 """The pairs that a sparse similarity keeps: each sample's nearest, or those above a threshold."""
 
+import threading
 from typing import Any
 
 import numpy as np
 
-from fuzzyrel.clustering.measures import Measure
-from fuzzyrel.degrees import FLOAT64, Array
-from fuzzyrel.kernels.compiler import worth_compiling
+from fuzzyrel.clustering.measures import TIE, Measure
+from fuzzyrel.clustering.nearest import QUERIES_AT_ONCE, Boxes, earliest_nearest, joined, nearest
 from fuzzyrel.kernels.pairing import Pairing, Targets
-from fuzzyrel.kernels.sample_trees import SAMPLES_PER_CORNER, THINNING, Edges
-from fuzzyrel.kernels.threads import in_bands, in_slices
-from fuzzyrel.storage import Entries, Store, require_memory
+from fuzzyrel.kernels.sample_trees import Edges
+from fuzzyrel.kernels.threads import BAND_ENTRIES, in_bands, in_slices
+from fuzzyrel.storage import Store, require_memory
 
-# For a pair and its mirror, with the room to sort them in.
-PAIR_BYTES = 120
-# SciPy's own threads are not used, since they outlive their arrays after Ctrl-C.
-QUERIES_AT_ONCE = 512
+# The memory that a pair and its mirror image take while the relation is put together, and the
+# same for a sample and one of its neighbours, with the search for it.
+PAIR_BYTES, NEIGHBOUR_BYTES = 64, 120
 
 
-def sparse_store(measure: Any, count: int | None, threshold: float) -> Store:
+def sparse_store(measure: Any, count: int | None, least: float) -> Store:
+    """Return the positive degrees of `least` or more, only among `count` neighbours if given."""
+    size = measure.pairing.size if isinstance(measure, Measure) else measure.size
+    if count is not None:
+        count = min(count, size - 1)
+        what = f"a similarity of {size:,} samples with {count:,} neighbors each"
+        require_memory(NEIGHBOUR_BYTES * size * count, what, "ask for fewer neighbors")
+    if not isinstance(measure, Measure):
+        return _symmetric_store(_by_own_function(measure, count, least), size, least)
+    # No name holds the edges here, so that their memory is free as soon as they are stored.
+    return _symmetric_store(
+        _with_degrees(
+            measure, _within(measure, least) if count is None else nearest(measure, count)
+        ),
+        size,
+        least,
+    )
+
+
+def _with_degrees(measure: Measure, edges: Edges) -> Edges:
+    """Overwrite the keys of some edges with their degrees."""
+
+    def part(start: int, stop: int) -> None:
+        edges.keys[start:stop] = measure.degrees(edges.keys[start:stop])
+
+    in_slices(part, len(edges.keys), BAND_ENTRIES)
+    return edges
+
+
+def _symmetric_store(edges: Edges, size: int, least: float) -> Store:
+    """Store edges that hold degrees, with their mirror images and a diagonal of ones."""
+    from scipy import sparse
+
     from fuzzyrel.storage.sparse import SparseStore
 
-    least = FLOAT64.noise.floor(FLOAT64, threshold)
-    if isinstance(measure, Measure):
-        size = measure.pairing.size
-        xs, ys, keys = _within(measure, least) if count is None else _nearest(measure, count)
-        degrees = measure.degrees(keys)
-    else:
-        size, (xs, ys, degrees) = measure.size, _by_own_function(measure, count, least)
-    kept = np.flatnonzero((degrees >= least) & (degrees > 0))
-    low, high = np.minimum(xs[kept], ys[kept]), np.maximum(xs[kept], ys[kept])
-    once = np.unique(low.astype(np.int64) * size + high, return_index=True)[1]
-    low, high, degrees, own = low[once], high[once], degrees[kept[once]], np.arange(size)
-    parts = (high, own, low), (low, own, high), (degrees, np.ones(size), degrees)
-    return SparseStore.from_entries(Entries(*map(np.concatenate, parts)), (size, size))
+    index = np.int32 if 2 * len(edges.keys) + size < 2**31 else np.int64
+    edges.keys[edges.keys < least] = 0
+    ends = edges.xs.astype(index, copy=False), edges.ys.astype(index, copy=False)
+    one_way = sparse.csr_array((edges.keys, ends), shape=(size, size))
+    del edges, ends
+    one_way = one_way + sparse.eye_array(size, format="csr")
+    matrix = one_way.maximum(one_way.T)  # SciPy stores no zeros in such a result.
+    matrix.sort_indices()
+    return SparseStore(matrix)
 
 
-def _joined(parts: Any) -> Edges:
-    return Edges(*map(np.concatenate, zip(*parts, strict=True)))
+class _PairBudget:
+    """Counts the pairs that threads find, and raises a `MemoryError` before they are too many."""
+
+    def __init__(self) -> None:
+        self._count, self._lock = 0, threading.Lock()
+
+    def add(self, count: int) -> None:
+        with self._lock:
+            self._count += count
+            total = self._count
+        what = f"a similarity of {total:,} pairs or more"
+        require_memory(PAIR_BYTES * total, what, "raise the threshold, or give neighbors= as well")
 
 
 def _by_own_function(measure: Any, count: int | None, least: float) -> Edges:
-    parts = []
+    parts, budget = [], _PairBudget()
     for i in range(measure.size):
-        others = np.delete(np.arange(measure.size), slice(i if count else 0, i + 1))
+        others = np.arange(i + 1, measure.size)
         degrees = measure.degrees(i, others)
-        kept = np.argsort(-degrees, kind="stable")[:count]
-        kept = kept[degrees[kept] >= least]
+        if count is not None:
+            # The pairs with earlier samples were checked for symmetry in those samples' turns.
+            others = np.append(np.arange(i), others)
+            degrees = np.append(measure.degrees(i, others[:i], checked=False), degrees)
+            last = -np.sort(degrees)[[-count]]
+            ties = last * (1 + TIE), last * (1 - TIE)
+            chosen = earliest_nearest(others[None], -degrees[None], *ties, count)[0]
+            others, degrees = others[chosen], degrees[chosen]
+        kept = np.flatnonzero((degrees >= least) & (degrees > 0))
+        budget.add(len(kept))
         parts.append((np.full(len(kept), i), others[kept], degrees[kept]))
-    return _joined(parts)
-
-
-def _require_pairs(count: float) -> None:
-    what = f"a similarity of about {count:,.0f} pairs"
-    require_memory(PAIR_BYTES * count, what, "raise the threshold, or ask for fewer neighbors")
-
-
-def _boxes(measure: Measure) -> tuple[Any, float] | None:
-    """SciPy's k-d tree and its order of norm, where the samples have few enough columns."""
-    total = measure.pairing.totals[0]
-    if not measure.metric or len(total.points) < SAMPLES_PER_CORNER << total.points.shape[1]:
-        return None
-    from scipy.spatial import KDTree
-
-    return KDTree(
-        total.points
-    ), 2 if measure.metric.is_squared else 1 if total.join == "add" else np.inf
-
-
-def _keys_of(samples: Pairing, xs: Array, ys: Array) -> Edges:
-    points, term, join = samples.totals[0]
-    keys = np.zeros(len(xs))
-    for column in points.T:
-        getattr(np, join)(keys, term(FLOAT64, column[xs], column[ys]), out=keys)
-    return Edges(xs, ys, keys)
+    return joined(parts)
 
 
 def _key_bound(measure: Measure, least: float) -> float:
@@ -88,83 +108,47 @@ def _key_bound(measure: Measure, least: float) -> float:
 
 
 def _within(measure: Measure, least: float) -> Edges:
+    """Return each pair whose degree reaches `least` once, and perhaps a few that just miss it."""
     samples, bound = measure.pairing, _key_bound(measure, least)
-    probes = np.random.default_rng(0).permutation(samples.size)[:2000]
-    rows, columns = samples.take(probes[:100]), samples.take(probes[100:])
-    if columns.size:
-        _require_pairs(np.mean(rows.keys(columns) < bound) * samples.size**2 / 2)
-    if measure.metric and (boxes := _boxes(measure)):
-        radius = float(measure.metric.distances(np.array(bound))) * (1 + 1e-12)
-        tree, norm = boxes
-
-        def part(start: int, stop: int) -> Edges:
-            own = tree.indices[start:stop]
-            found = type(tree)(tree.data[own]).sparse_distance_matrix(
-                tree, radius, norm, output_type="ndarray"
-            )
-            xs, ys = own[found["i"]], found["j"]
-            return _keys_of(samples, xs[xs < ys], ys[xs < ys])
-
-        return _joined(in_slices(part, samples.size, QUERIES_AT_ONCE))
-    return _below(samples, np.full(samples.size, bound), upper=True)
+    if measure.metric and (boxes := Boxes.if_useful(measure, samples)):
+        return _within_radius(boxes, float(measure.metric.distances(np.array(bound))) * (1 + TIE))
+    return _below(samples, bound)
 
 
-def _below(samples: Pairing, bounds: Array, *, upper: bool) -> Edges:
-    targets = Targets(samples, samples.size**2)
+def _within_radius(boxes: Boxes, radius: float) -> Edges:
+    """List the pairs within a radius, after counting them, which takes no memory."""
+    tree, size = boxes.tree, boxes.samples.size
+    budget, queries = _PairBudget(), {}
+
+    def count(start: int, stop: int) -> None:
+        queries[start] = type(tree)(tree.data[tree.indices[start:stop]])
+        # Each sample finds itself, and each pair is found from both ends.
+        found = queries[start].count_neighbors(tree, radius, boxes.norm)
+        budget.add(int(found - (stop - start)) // 2)
+
+    def part(start: int, stop: int) -> Edges:
+        found = queries.pop(start).sparse_distance_matrix(
+            tree, radius, boxes.norm, output_type="ndarray"
+        )
+        xs, ys = tree.indices[start:stop][found["i"]], found["j"]
+        xs, ys = xs[xs < ys].astype(np.int32), ys[xs < ys].astype(np.int32)
+        return Edges(xs, ys, boxes.keys(xs, ys))
+
+    in_slices(count, size, QUERIES_AT_ONCE)
+    return joined(in_slices(part, size, QUERIES_AT_ONCE))
+
+
+def _below(samples: Pairing, bound: float) -> Edges:
+    """Compare all pairs, and keep each one whose key is below a bound."""
+    targets, budget = Targets(samples, samples.size**2), _PairBudget()
     if targets.packed:
-        return Edges(*targets.packed.below(bounds, upper=upper))
+        bounds = np.full(samples.size, bound)
+        return Edges(*targets.packed.below(bounds, upper=True, on_found=budget.add))
 
     def band(rows: slice) -> Edges:
         keys = targets.keys(samples.take(rows))
-        xs, ys = np.nonzero(keys < bounds[rows, None])
-        kept = xs + rows.start < ys if upper else xs + rows.start != ys
-        return Edges(xs[kept] + rows.start, ys[kept], keys[xs[kept], ys[kept]])
+        xs, ys = np.nonzero(np.triu(keys < bound, rows.start + 1))
+        budget.add(len(xs))
+        return Edges((xs + rows.start).astype(np.int32), ys.astype(np.int32), keys[xs, ys])
 
-    return _joined(in_bands(band, (samples.size, samples.size)))
-
-
-def _nearest(measure: Measure, count: int) -> Edges:
-    samples, size = measure.pairing, measure.pairing.size
-    count = min(count, size - 1)
-    _require_pairs(size * count)
-    if boxes := _boxes(measure):
-        tree, norm = boxes
-
-        def part(start: int, stop: int) -> Any:
-            return tree.query(tree.data[tree.indices[start:stop]], count + 1, p=norm)[1]
-
-        ys = np.concatenate(in_slices(part, size, QUERIES_AT_ONCE))
-        # Among duplicates, a sample need not be the first of its own neighbours, or one at all.
-        is_self = ys == tree.indices[:, None]
-        is_self[~is_self.any(axis=1), -1] = True
-        return _keys_of(samples, np.repeat(tree.indices, count), ys[~is_self])
-    if size <= THINNING * (count + 1) or not worth_compiling(samples.seconds(size * size)):
-        return _nearest_among(samples, np.arange(size), count)
-    # The nearest within a random share bound the true ones, and few other pairs are closer.
-    share = np.random.default_rng(0).permutation(size)[: size // THINNING]
-    rough = _nearest_among(samples, share, count)
-    closer = _below(samples, rough.keys.reshape(size, count).max(axis=1), upper=False)
-    is_new = np.ones(size, bool)
-    is_new[share] = False
-    xs, ys, keys = _joined([rough, [part[is_new[closer.ys]] for part in closer]])
-    order = np.argsort(keys)
-    order = order[np.argsort(xs[order], kind="stable")]
-    best = order[(np.searchsorted(xs[order], np.arange(size))[:, None] + np.arange(count)).ravel()]
-    return Edges(xs[best], ys[best], keys[best])
-
-
-def _nearest_among(samples: Pairing, candidates: Array, count: int) -> Edges:
-    targets = Targets(samples.take(candidates), samples.size * len(candidates))
-
-    def band(rows: slice) -> Edges:
-        keys, xs = targets.keys(samples.take(rows)), np.arange(rows.start, rows.stop)
-        own = np.flatnonzero((candidates >= rows.start) & (candidates < rows.stop))
-        keys[candidates[own] - rows.start, own] = np.inf
-        best = np.argpartition(keys, count - 1, axis=1)[:, :count]
-        return Edges(
-            np.repeat(xs, count),
-            candidates[best].ravel(),
-            np.take_along_axis(keys, best, 1).ravel(),
-        )
-
-    return _joined(in_bands(band, (samples.size, len(candidates)), 4))
+    return joined(in_bands(band, (samples.size, samples.size), 4))

@@ -1,6 +1,5 @@
 """The similarity relation of some samples: dense, sparse or lazy."""
 
-import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +9,7 @@ from fuzzyrel import storage
 from fuzzyrel.clustering import neighbours
 from fuzzyrel.clustering.measures import Measure, fit_measure
 from fuzzyrel.clustering.samples import Samples, read_samples, whole_number
-from fuzzyrel.degrees import FLOAT64, Array, read_level, read_numbers
+from fuzzyrel.degrees import FLOAT64, Array, algebra_of, as_written, read_level, read_numbers
 from fuzzyrel.kernels.pairing import Targets
 from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.relation import FuzzyRelation
@@ -18,8 +17,9 @@ from fuzzyrel.relation.operands import assemble
 from fuzzyrel.storage import DenseStore, Store
 
 Method = str | Callable[[Array, Array], Any]
-# A user's function is tried both ways round on the pairs of this many samples.
-PROBED_SAMPLES = 10
+# A user's function may leave [0, 1], or differ from itself the other way round, by this much.
+FORGIVEN_IN_FUNCTION = 1e-9
+# The most rows in a block of a lazy similarity.
 LARGEST_BLOCK = 4096
 
 
@@ -33,10 +33,14 @@ def similarity(
 ) -> FuzzyRelation:
     """How alike each two samples are: a reflexive, symmetric relation.
 
-    `method` names a similarity, or is a symmetric function of two rows. `c` is the constant of
-    those made from a distance. The result is sparse with `neighbors`, which keeps a pair if either
-    sample is among the other's so many nearest, or with `threshold`, which keeps the pairs that
-    reach it. It is lazy for a Dask array of samples. O(n²m) time for n samples of m columns.
+    `method` names a similarity, or is a symmetric function of two rows, which is called both ways
+    round. `c` is the constant of the similarities that are made from a distance.
+
+    The result is sparse with `neighbors` or `threshold`. `neighbors=k` keeps a pair if either
+    sample is among the other's k nearest; of samples that are equally near, the earlier rows are
+    taken. `threshold=a` keeps the pairs of the cut at a. Otherwise the result is lazy for a Dask
+    array of samples. It takes O(n²m) time for n samples of m columns. SciPy sparse samples are
+    filled in only for the correlations, "exponential" and a function of your own.
 
     >>> print(similarity([[0], [1], [4]], "euclidean"))
           0     1     2
@@ -44,18 +48,19 @@ def similarity(
     1  0.75     1  0.25
     2     0  0.25     1
     """
-    table = read_samples(samples)
-    measure = measure_for(table, method, c)
+    table = read_samples(samples, keep_sparse=True)
+    size, is_lazy = len(table.labels), storage.is_dask_array(samples)
+    measure = measure_for(table.copy() if is_lazy else table, method, c)
     measure.require_valid_c()
     if neighbors is not None or threshold is not None:
         count = None if neighbors is None else whole_number(neighbors, "neighbors")
-        least = 0.0 if threshold is None else float(read_level(threshold, "the threshold"))
+        level = read_level(0.0 if threshold is None else threshold, "the threshold")
+        noise = measure.noise.join(algebra_of(level).noise)
+        least = float(noise.cut_bound(FLOAT64, FLOAT64.convert(level)))
         return as_relation(neighbours.sparse_store(measure, count, least), table, measure)
-    if storage.is_dask_array(samples):
-        return as_relation(
-            _lazy_store(measure, len(table.values), samples.chunks[0]), table, measure
-        )
-    return as_relation(dense_store(measure, len(table.values)), table, measure)
+    if is_lazy:
+        return as_relation(_lazy_store(measure, size, samples.chunks[0]), table, measure)
+    return as_relation(dense_store(measure, size), table, measure)
 
 
 class OwnMeasure:
@@ -64,37 +69,53 @@ class OwnMeasure:
     c, noise = None, FLOAT64.noise
 
     def __init__(self, samples: Samples, function: Callable[[Array, Array], Any]) -> None:
-        self.size, self._labels, self._function = (
-            len(samples.values),
-            samples.labels.items,
-            function,
-        )
-        self._rows = list(FLOAT64.export(np.ascontiguousarray(samples.values)))
-        for i, j in itertools.combinations(range(min(self.size, PROBED_SAMPLES)), 2):
-            there, back = self.degrees(i, np.array([j]))[0], self.degrees(j, np.array([i]))[0]
-            if abs(there - back) > 1e-9:
-                raise ValueError(
-                    f"a similarity must be symmetric, but it is {there:g} for the samples "
-                    f"({self._labels[i]}, {self._labels[j]}) and {back:g} the other way round"
-                )
+        self.size, self._function = len(samples.labels), function
+        self._labels = samples.labels.items
+        self._rows = list(FLOAT64.export(np.ascontiguousarray(samples.dense().values)))
 
     def require_valid_c(self) -> None:
-        """It has none."""
+        """Do nothing, since a user's function has no c."""
 
-    def degrees(self, i: int, others: Array) -> Array:
+    def degrees(self, i: int, others: Array, *, checked: bool = True) -> Array:
+        """Return the degrees of sample i with some others.
+
+        The earlier sample of a pair is the function's first argument, so the degrees are exactly
+        symmetric. If `checked`, the function must give the same the other way round.
+        """
+        firsts, seconds = np.minimum(i, others), np.maximum(i, others)
+        there, tolerance = self._call(firsts, seconds)
+        if checked:
+            back, _ = self._call(seconds, firsts)
+            if (differs := abs(there - back) > tolerance).any():
+                at = int(differs.argmax())
+                raise ValueError(
+                    f"a similarity must be symmetric, but it is {there[at]} for the samples "
+                    f"({self._labels[firsts[at]]}, {self._labels[seconds[at]]}) and {back[at]} the "
+                    "other way round; for a function f, use lambda x, y: (f(x, y) + f(y, x)) / 2"
+                )
+        return there
+
+    def _call(self, xs: Array, ys: Array) -> tuple[Array, float]:
+        """Return the function's degrees for some pairs, and the rounding error forgiven in them."""
+
         def place(index: tuple[int, ...]) -> str:
-            pair = f"({self._labels[i]}, {self._labels[others[index[0]]]})"
+            pair = f"({self._labels[xs[index[0]]]}, {self._labels[ys[index[0]]]})"
             return f"the similarity of the samples {pair}"
 
-        values = read_numbers([self._function(self._rows[i], self._rows[j]) for j in others], place)
+        rows, pairs = self._rows, zip(xs.tolist(), ys.tolist(), strict=True)
+        values = read_numbers([self._function(rows[x], rows[y]) for x, y in pairs], place)
         if values.ndim != 1:
             raise ValueError(f"{place((0,))} has the shape {values.shape[1:]}; it must be a number")
-        values = values.astype(float)
-        valid = abs(values - 0.5) <= 0.5 + 1e-12
+        tolerance = max(FORGIVEN_IN_FUNCTION, algebra_of(values).noise.relative)
+        values = as_written(values) if values.dtype == np.float32 else values.astype(float)
+        valid = abs(values - 0.5) <= 0.5 + tolerance
         if not valid.all():
             index = int(valid.argmin())
-            raise ValueError(f"{place((index,))} is {values[index]}; degrees lie in [0, 1]")
-        return np.asarray(values.clip(0, 1) + 0.0)
+            raise ValueError(
+                f"{place((index,))} is {values[index]}; degrees lie in [0, 1]. For a distance d "
+                "return 1 / (1 + d), and for a correlation r return (1 + r) / 2"
+            )
+        return np.asarray(values.clip(0, 1) + 0.0), tolerance
 
 
 def measure_for(samples: Samples, method: Method, c: Any) -> Measure | OwnMeasure:
@@ -127,7 +148,7 @@ def _block(measure: Measure | OwnMeasure, rows: range, columns: range) -> Array:
         def band(part: slice) -> None:
             out[part] = measure.degrees(targets.keys(own.take(part), out=out[part]))
 
-        in_bands(band, out.shape)
+        in_bands(band, out.shape, 4 if own.is_sparse else 1)
     else:
         for i, row in enumerate(rows):
             start = i + 1 if rows == columns else 0

@@ -16,7 +16,7 @@ from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import read_samples, whole_number
 from fuzzyrel.clustering.scores import Criterion, Scores, best_partition, chosen
 from fuzzyrel.clustering.similarities import Method, measure_for
-from fuzzyrel.degrees import Array, read_level, read_numbers
+from fuzzyrel.degrees import FLOAT64, Array, algebra_of, read_level, read_numbers
 from fuzzyrel.kernels.spanning import Chain
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.labels import Label, Labels, read_axis
@@ -89,7 +89,7 @@ class PartitionTree:
         >>> PartitionTree.from_samples([[0], [1], [4]]).levels
         (1.0, 0.75, 0.25)
         """
-        table = read_samples(samples)
+        table = read_samples(samples, keep_sparse=True)
         built = agglomeration.of_samples(measure_for(table, similarity, c), linkage)
         return cls._of(*built, table.labels, linkage)
 
@@ -97,7 +97,9 @@ class PartitionTree:
     def from_distances(cls, d: Any, linkage: str = "single", *, labels: Any = None) -> Self:
         """The tree of square or condensed distances. Ward takes them to be Euclidean.
 
-        Levels are 1 - c * distance, with c = 1 unless a level would then fall below 0.
+        Levels are 1 - c * distance, with c = 1 unless a level would then fall below 0. Rounding
+        error in the diagonal, the signs and the symmetry is forgiven. `labels` names the objects
+        by position; a frame's own labels in another order put its objects in that order.
         """
         square, names = read_distances(d, labels)
         return cls._of(*agglomeration.of_distances(square, linkage), names, linkage)
@@ -106,8 +108,10 @@ class PartitionTree:
     def from_linkage(cls, Z: Any, *, labels: Any = None) -> Self:
         """The tree of SciPy's linkage matrix, with levels as for `from_distances`."""
         matrix = read_numbers(Z, lambda index: f"the entry {index} of the linkage matrix")
-        built = agglomeration.of_linkage(matrix.astype(float))
-        return cls._of(*built, read_axis(labels, len(matrix) + 1, "labels"), None)
+        noise = FLOAT64.noise.join(algebra_of(matrix).noise)
+        built, size = agglomeration.of_linkage(matrix.astype(float), noise), len(matrix) + 1
+        names = Labels.positional(size) if labels is None else read_axis(labels, size, "labels")
+        return cls._of(*built, names, None)
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -223,7 +227,13 @@ class PartitionTree:
         """The fuzzy equivalence whose cuts are the partitions. It takes O(n) memory."""
         hierarchy = self._hierarchy
         links = np.empty_like(hierarchy.merge_levels)
-        links[hierarchy.links] = hierarchy.merge_levels
+        # A relation's own degrees are kept bit for bit. Levels made from distances are those of
+        # the partitions, since the raw ones can underflow or crowd at 1.
+        links[hierarchy.links] = (
+            hierarchy.levels[hierarchy.partition_of_merge]
+            if self.has_distances
+            else hierarchy.merge_levels
+        )
         store = tree_store(
             Chain(hierarchy.order, links), hierarchy.algebra.full((len(self._labels),), 1)
         )

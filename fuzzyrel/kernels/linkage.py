@@ -1,5 +1,9 @@
 """Agglomerative clustering by chains of nearest neighbours, on keys: the less, the more alike.
 
+Keys that differ only by rounding error tie. A chain starts at the earliest class. It returns to the
+class before if that ties for nearest, and otherwise goes on to the earliest class that does. A
+class has the position of its last member. All implementations keep this rule, and give one tree.
+
 Müllner (2011), Modern hierarchical, agglomerative clustering algorithms.
 """
 
@@ -9,10 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzyrel.degrees import Array
+from fuzzyrel.degrees import FLOAT64, Array
 from fuzzyrel.kernels.compiler import Kernel, inlined
 from fuzzyrel.kernels.pairing import Pairing
 from fuzzyrel.kernels.threads import progress
+
+# Two float keys tie if they differ by no more than this share of their size.
+TIE = FLOAT64.noise.relative
 
 # The key between k and the union of i and j, from the three keys and the three sizes.
 Update = Callable[[Any, Any, Any, Any, Any, Any], Any]
@@ -80,8 +87,12 @@ def by_numpy(keys: Array, update: Update) -> Merges:
         path = path or [int(np.argmax(sizes > 0))]
         while True:
             row = keys[path[-1]]
-            nearest = int(row.argmin())
-            if len(path) > 1 and (row[path[-2]] <= row[nearest] or nearest in path):
+            least = row[row.argmin()]
+            bound = least if keys.dtype == object else least + TIE * abs(least)
+            if len(path) > 1 and row[path[-2]] <= bound:
+                break
+            nearest = int((row <= bound).argmax())
+            if nearest in path:  # Rounding must not lead the path in a circle.
                 break
             path.append(nearest)
         i, j = sorted([path.pop(), path.pop()])
@@ -93,17 +104,27 @@ def by_numpy(keys: Array, update: Update) -> Merges:
 
 
 @inlined
-def least_place(row: Array) -> int:
-    """The first place of the least float, found on its bits, which a loop compares in vectors."""
-    bits, least, place = row.view(np.int64), np.int64(2**63 - 1), len(row)
+def tie_bound(row: Array) -> float:
+    """Return the largest key that ties with the least one.
+
+    The least is found on the bits of the floats, which a loop compares in vectors.
+    """
+    bits, least = row.view(np.int64), np.int64(2**63 - 1)
     for j in range(len(bits)):
         least = min(least, bits[j] ^ ((bits[j] >> 63) & (2**63 - 1)))
-    least ^= (least >> 63) & (2**63 - 1)
-    for left in range(0, len(bits), 256):
-        block = bits[left : left + 256]
+    key = np.int64(least ^ ((least >> 63) & (2**63 - 1))).view(np.float64)
+    return float(key + TIE * abs(key))
+
+
+@inlined
+def _first_within(row: Array, bound: float) -> int:
+    """Return the first place whose key is at most `bound`, looking at a block at a time."""
+    place = len(row)
+    for left in range(0, len(row), 256):
+        block = row[left : left + 256]
         for j in range(len(block)):
-            place = min(place, left + j if block[j] == least else len(bits))
-        if place < len(bits):
+            place = min(place, left + j if block[j] <= bound else len(row))
+        if place < len(row):
             break
     return place
 
@@ -159,8 +180,9 @@ def _steps_kernel(update: Update, design: str, width: int, power: int) -> Kernel
                 table[_SEEN, k] = state[_STEP]
             last, before = path[state[_LENGTH] - 1], path[max(state[_LENGTH] - 2, 0)]
             row = rows[table[_SLOT, last], :size]
-            nearest = least_place(row)
-            if row[nearest] < row[before] and not table[_ON_PATH, nearest]:
+            bound = tie_bound(row)
+            nearest = np.int64(before if row[before] <= bound else _first_within(row, bound))
+            if not table[_ON_PATH, nearest]:
                 path[state[_LENGTH]] = nearest
                 state[_LENGTH] += 1
                 continue

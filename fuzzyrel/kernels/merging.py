@@ -40,6 +40,32 @@ def nodes(order: Array, links: Array) -> Nodes:
 
 
 @kernel
+def _enclose(
+    links: Array, ends: Array, low: Array, high: Array, boxes: Array, sizes: Array
+) -> None:
+    for t in range(len(links)):
+        first, last = ends[links[t]], ends[links[t] + 1]
+        ends[first], ends[last], sizes[t] = last, first, last - first + 1
+        for k in range(low.shape[1]):
+            boxes[0, t, k] = low[first, k] = low[last, k] = min(low[first, k], low[last, k])
+            boxes[1, t, k] = high[first, k] = high[last, k] = max(high[first, k], high[last, k])
+
+
+def boxes(order: Array, links: Array, points: Array) -> tuple[Array, Array, Array]:
+    """Return the lower corner, upper corner and size of the class that each merge makes.
+
+    `links` may be just the first merges of a chain; the cost depends on their number alone.
+    """
+    is_used = np.zeros(len(order), bool)
+    is_used[links] = is_used[links + 1] = True
+    low, links = np.ascontiguousarray(points[order[is_used]]), np.cumsum(is_used)[links] - 1
+    corners, sizes = np.empty((2, len(links), low.shape[1])), np.empty(len(links))
+    work = _enclose.unless_quick(2e-6 * len(links) * (1 + low.shape[1]))
+    work(links, np.arange(len(low)), low, low.copy(), corners, sizes)
+    return corners[0], corners[1], sizes
+
+
+@kernel
 def _centres(children: Array, sizes: Array, centres: Array, rises: Array) -> None:
     for t in range(len(children)):
         left, right, node = children[t, 0], children[t, 1], len(children) + 1 + t

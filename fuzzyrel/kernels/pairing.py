@@ -6,6 +6,8 @@ import numpy as np
 
 from fuzzyrel.degrees import FLOAT64, Array, Operations
 from fuzzyrel.kernels.compiler import worth_compiling
+from fuzzyrel.kernels.sparse_rows import SparseRows, scrambled
+from fuzzyrel.kernels.threads import in_bands
 from fuzzyrel.tnorms import Formula
 
 _TERMS_AT_ONCE = 1 << 16
@@ -20,13 +22,18 @@ def absolute_gap(op: Operations, x: Any, y: Any) -> Any:
 
 
 class Total(NamedTuple):
-    """A symmetric term of each column of two rows of `points`, joined by "add" or "maximum"."""
+    """A symmetric term of each column of two rows of `points`, joined by "add" or "maximum".
 
-    points: Array
+    `points` is an array or `SparseRows`.
+    """
+
+    points: Any
     term: Formula
     join: str = "add"
 
     def between(self, other: "Total") -> Array:
+        if isinstance(self.points, SparseRows):
+            return self.points.totals(other.points, self.term, self.join)
         columns, join = np.ascontiguousarray(other.points.T), getattr(np, self.join)
         out = np.empty((len(self.points), len(other.points)))
         height = 1 + _TERMS_AT_ONCE // max(columns.size, 1)
@@ -47,6 +54,11 @@ class Pairing(NamedTuple):
         return len(self.totals[0].points)
 
     @property
+    def is_sparse(self) -> bool:
+        """Whether the samples are sparse rows, which kernels and k-d trees cannot take."""
+        return isinstance(self.totals[0].points, SparseRows)
+
+    @property
     def is_distance(self) -> bool:
         """Whether the key grows with each column's gap, so that boxes bound it."""
         return self.finish is None and self.totals[0].term in (squared_gap, absolute_gap)
@@ -55,8 +67,24 @@ class Pairing(NamedTuple):
         totals = tuple(total._replace(points=total.points[rows]) for total in self.totals)
         return Pairing(totals, self.finish)
 
+    def hashes(self) -> Array:
+        """Return a number for each sample, which is the same for equal samples."""
+        points = self.totals[0].points
+        if self.is_sparse:
+            return np.asarray(points.hashes())
+        columns = np.arange(points.shape[1])
+        bands = in_bands(lambda rows: scrambled(points[rows], columns).sum(axis=1), points.shape)
+        return np.concatenate(bands)
+
+    def are_equal(self, xs: Array, ys: Array) -> Array:
+        """Mark each i for which the samples xs[i] and ys[i] are equal."""
+        tables = [getattr(total.points, "matrix", total.points) for total in self.totals]
+        return np.asarray(sum((table[xs] != table[ys]).sum(axis=1) for table in tables) == 0)
+
     def by_columns(self) -> "Pairing":
         """Laid out so that NumPy compares others with these samples without a copy."""
+        if self.is_sparse:
+            return self
         totals = tuple(t._replace(points=np.asfortranarray(t.points)) for t in self.totals)
         return Pairing(totals, self.finish)
 
@@ -76,7 +104,7 @@ class Targets:
 
     def __init__(self, samples: Pairing, pairs: float) -> None:
         self.packed = None
-        if worth_compiling(samples.seconds(pairs)):
+        if not samples.is_sparse and worth_compiling(samples.seconds(pairs)):
             from fuzzyrel.kernels.pairs import Packed
 
             self.packed = Packed(samples)

@@ -1,6 +1,7 @@
 """Keys between many samples on the tile: all of them, the least, or those below a bound."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -158,11 +159,19 @@ class Packed:
             nearest(points_of(rows), self.panels, held, keys, chosen, part.start, part.stop, sums)
         )
 
-    def below(self, bounds: Array, *, upper: bool, links: Array | None = None) -> Arrays:
+    def below(
+        self,
+        bounds: Array,
+        *,
+        upper: bool,
+        links: Array | None = None,
+        on_found: Callable[[int], None] | None = None,
+    ) -> Arrays:
         """The rows, columns and keys of the pairs whose key is below their row's bound.
 
         `upper` looks only at later columns. With `links` between neighbours, a pair's bound rises
-        to the largest link between its ends.
+        to the largest link between its ends. `on_found` is told the number of pairs in each band
+        of rows before room is made for them, and may raise.
         """
         find, rows, size = (
             _below_kernel(self._design, self.width),
@@ -176,15 +185,17 @@ class Packed:
         rows_at_once = min(BAND, HEIGHT * (1 + (1 << 28) // self.panels[0].size))
 
         def band(start: int, stop: int) -> Any:
-            count = room = 256 * BAND
+            room, report = 256 * BAND, on_found
             while True:
                 places, keys = np.empty((2, room), np.int32), np.empty(room)
                 limits = bounds[start:stop].copy(), before, highest
                 count = find(
                     rows, self.panels, size, start, *limits, upper, self._held(), places, keys
                 )
+                if report:
+                    report(count)
                 if count <= room:
                     return *places[:, :count].copy(), keys[:count].copy()
-                room = count
+                room, report = count, None
 
         return tuple(map(np.concatenate, zip(*in_slices(band, size, rows_at_once), strict=True)))

@@ -40,7 +40,7 @@ def prim(size: int, keys_from: Callable[[int, Array], Array]) -> Chain:
 def chain(samples: Pairing) -> Chain:
     """The chain of a minimum spanning tree, with keys for links."""
     size = samples.size
-    if not worth_compiling(samples.seconds(size * size) + 1e-5 * size):
+    if samples.is_sparse or not worth_compiling(samples.seconds(size * size) + 1e-5 * size):
         return _by_prim(samples)
     if samples.is_distance and size >= SAMPLES_PER_CORNER << samples.totals[0].points.shape[1]:
         from fuzzyrel.kernels import boruvka

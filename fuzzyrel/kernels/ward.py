@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.compiler import Kernel
-from fuzzyrel.kernels.linkage import Merges, least_place, run_in_steps
+from fuzzyrel.kernels.linkage import Merges, run_in_steps, tie_bound
 from fuzzyrel.kernels.pair_vectors import pair_tile
 from fuzzyrel.kernels.pairing import Pairing
 from fuzzyrel.kernels.pairs import Packed
@@ -19,12 +19,16 @@ def _steps_kernel(design: str, width: int) -> Kernel:
         own: Any, panels: Any, sizes: Array, members: Array, path: Array, row: Array,
         xs: Array, ys: Array, keys: Array, start: int, stop: int,
     ) -> None:  # fmt: skip
-        """Classes fill the first slots, so that each scan is shorter. path[-1] is its length."""
+        """Make the merges from `start` to `stop`.
+
+        Classes fill the first slots, so that each scan is shorter. `members` has the last member of
+        each, by which ties are decided as in `linkage`. path[-1] is the length of the path.
+        """
         centre, centres, length = own[0][0], panels[0], path[-1]
         for step in range(start, stop):
             count = len(members) - step
             if not length:
-                path[0], length = 0, 1
+                path[0], length = members[:count].argmin(), 1
             while True:
                 last, before = path[length - 1], path[max(length - 2, 0)]
                 for k in range(len(centre)):
@@ -35,10 +39,19 @@ def _steps_kernel(design: str, width: int) -> Kernel:
                 for j in range(count):
                     row[j] *= 2 * size * sizes[j] / (size + sizes[j])
                 row[last] = np.inf
-                nearest = least_place(row[:count])
-                for slot in path[:length]:  # Rounding must not lead the path in a circle.
-                    nearest = before if slot == nearest else nearest
-                if row[before] <= row[nearest]:
+                bound = tie_bound(row[:count])
+                if row[before] <= bound:
+                    break
+                # The member in the high half of each number decides, and the slot comes with it.
+                nearest = 2**63 - 1
+                for j in range(count):
+                    rank = members[j] << 32 | j
+                    nearest = min(nearest, rank if row[j] <= bound else 2**63 - 1)
+                nearest &= 2**32 - 1
+                is_circle = False  # Rounding must not lead the path in one.
+                for slot in path[:length]:
+                    is_circle |= slot == nearest
+                if is_circle:
                     break
                 path[length], length = nearest, length + 1
             xs[step], ys[step], keys[step] = members[last], members[before], row[before]
@@ -50,6 +63,7 @@ def _steps_kernel(design: str, width: int) -> Kernel:
                 column[kept // width, kept % width] += share * gap
                 column[gone // width, gone % width] = column[moved // width, moved % width]
             sizes[kept] += sizes[gone]
+            members[kept] = max(members[kept], members[gone])
             sizes[gone], members[gone] = sizes[moved], members[moved]
             for place in range(length):
                 path[place] = gone if path[place] == moved else path[place]
