@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from decimal import Decimal
-from numbers import Real
+from numbers import Number, Real
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,7 @@ class Watch:
     def __init__(self) -> None:
         self.unread: dict[int, Condition] = {}
         self.refusal: TypeError | None = None
+        self.made_text = False
 
 
 _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
@@ -71,7 +72,7 @@ def node_of(value: Any) -> Node:
 
 def _operator(build: Callable[..., Node], result: str = "term", *, flip: bool = False) -> Any:
     def method(self: "Term", other: Any) -> Any:
-        if not isinstance(other, Term | Condition | sympy.Basic | Real | Decimal | np.bool_):
+        if not isinstance(other, Term | Condition | sympy.Basic | Number | np.bool_):
             return NotImplemented
         node = build(node_of(other), self.node) if flip else build(self.node, node_of(other))
         return Term(node) if result == "term" else Condition(node)
@@ -104,9 +105,14 @@ class Term:
         return Term(terms.absolute(self.node))
 
     def __pow__(self, exponent: Any) -> "Term":
-        if isinstance(exponent, int) and 0 <= exponent <= 64:
-            return Term(functools.reduce(terms.multiply, [self.node] * exponent, terms.ONE))
-        return Term(node_of(self.to_sympy() ** Term(node_of(exponent)).to_sympy()))
+        power = node_of(exponent)
+        if power.kind == "number" and power.value.denominator == 1 and abs(power.value) <= 64:
+            factors = [self.node] * abs(int(power.value))
+            product = functools.reduce(terms.multiply, factors, terms.ONE)
+            return Term(product if power.value >= 0 else terms.divide(terms.ONE, product))
+        if _hides_a_quotient(self.node) or _hides_a_quotient(power):
+            raise refusal("a power of a quotient cannot be translated for Z3 unless it is whole")
+        return Term(node_of(self.to_sympy() ** Term(power).to_sympy()))
 
     def sqrt(self) -> "Term":
         return self**0.5
@@ -123,7 +129,7 @@ class Term:
     def __float__(self) -> float:
         if self.node.kind == "number":
             return float(self.node.value)
-        if (expression := self.to_sympy()).free_symbols:
+        if (expression := self.to_sympy()).free_symbols or _hides_a_quotient(self.node):
             raise refusal(f"the degree {self} has symbols in it; give them values with subs")
         return float(expression)
 
@@ -136,10 +142,19 @@ class Term:
         return self.to_sympy()
 
     def __repr__(self) -> str:
+        if watch := _watch.get():
+            watch.made_text = True
         return str(self.to_sympy())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (expanded(self.node, {}),)
+
+
+def _hides_a_quotient(node: Node) -> bool:
+    """Whether a term in a proof must be kept from SymPy, which cancels x / x to 1 even at x = 0."""
+    return bool(_watch.get()) and terms.fold(
+        node, lambda each, below: each.kind == "divide" or any(below), {}
+    )
 
 
 class Condition:
@@ -236,7 +251,7 @@ class Condition:
         return Term(self._node)._sympy_()
 
     def __repr__(self) -> str:
-        return str(self.to_sympy())
+        return repr(Term(self._node))
 
     def _repr_latex_(self) -> str:
         return f"${sympy.latex(self.to_sympy())}$"
@@ -386,7 +401,7 @@ class TermArray(np.ndarray[Any, Any]):
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function is np.where and len(arguments) == 3:
-            return SYMBOLIC.where(*arguments)
+            return _chosen(*map(_boxed, arguments))
         return super().__array_function__(function, types, arguments, options)
 
 
@@ -398,8 +413,25 @@ def _without_bools(ufunc: Any, method: str, inputs: Any, options: dict[str, Any]
 
 
 _COMPARISONS = {np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal}
+
+
+def _selection(select: Callable[..., Term], count: int, first_option: int = 0) -> Any:
+    """A ufunc that selects one of its arguments. Among truth values it gives a condition.
+
+    NumPy keeps bools as bools, and their sum is an "or", so they must not become the terms 0 and 1.
+    """
+
+    def selected(*values: Any) -> Any:
+        options, term = values[first_option:], select(*values)
+        are_truths = all(isinstance(each, Condition | bool | np.bool_) for each in options)
+        return term > 0 if are_truths else term
+
+    return np.frompyfunc(selected, count, 1)
+
+
+_chosen = _selection(_where, 3, first_option=1)
 _SELECTIONS = {
-    "minimum": SYMBOLIC.minimum,
-    "maximum": SYMBOLIC.maximum,
-    "clip": _clip,
+    "minimum": _selection(lambda x, y: Term(terms.minimum(node_of(x), node_of(y))), 2),
+    "maximum": _selection(lambda x, y: Term(terms.maximum(node_of(x), node_of(y))), 2),
+    "clip": _selection(lambda *values: _clip(*map(SYMBOLIC.number, values)), 3),
 }

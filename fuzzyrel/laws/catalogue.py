@@ -19,8 +19,9 @@ from fuzzyrel.calculus import (
     subproduct,
     superproduct,
 )
-from fuzzyrel.laws.claim import Law
+from fuzzyrel.laws.law import Law
 from fuzzyrel.laws.logic import all_of, iff, implies
+from fuzzyrel.laws.parameters import Degree
 from fuzzyrel.relation import FuzzyRelation
 
 
@@ -32,12 +33,12 @@ def _same(first: Any, *others: Any) -> Any:
     return all_of(iff(first, other) for other in others)
 
 
-def _cut_of_composition(A: FuzzyRelation, B: FuzzyRelation, alpha: Any) -> Any:
+def _cut_of_composition(A: FuzzyRelation, B: FuzzyRelation, alpha: Degree) -> Any:
     whole, parts = (A @ B).cut(alpha), A.cut(alpha) @ B.cut(alpha)
     return whole == parts if A.tnorm == "min" else whole <= parts
 
 
-def _transitive_cuts(R: FuzzyRelation, alpha: Any) -> Any:
+def _transitive_cuts(R: FuzzyRelation, alpha: Degree) -> Any:
     levels = [alpha, *np.asarray(R).flat]
     return iff(R.is_transitive(), all_of(R.cut(level).is_transitive() for level in levels))
 

@@ -2,9 +2,9 @@
 
 import dis
 import inspect
+import threading
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from types import CodeType
 from typing import Any
 
@@ -13,58 +13,36 @@ import numpy as np
 from fuzzyrel import tnorms
 from fuzzyrel.degrees.symbolic import SYMBOLIC, Condition, NegatedBoolError, watched
 from fuzzyrel.degrees.terms import FALSE, Node
+from fuzzyrel.laws.inspection import inspected
+from fuzzyrel.laws.law import Assumptions, Law
 from fuzzyrel.laws.logic import all_of
-from fuzzyrel.relation import FuzzyRelation, Verdict
+from fuzzyrel.laws.parameters import AXES, read_parameters
+from fuzzyrel.relation import FuzzyRelation, FuzzySet, Verdict
 from fuzzyrel.strategies.shaping import read_properties
 from fuzzyrel.tnorms import TNorm
 
-# The one parameter that is a degree, not a relation.
-LEVEL = "alpha"
-Assumptions = Mapping[str, str | Iterable[str]]
 Values = dict[str, Any]
 _METHODS = ("implies", "iff")
-
-SCOPES: dict[str, Callable[[TNorm], bool]] = {
-    "all": lambda t: True,
-    "left-continuous": lambda t: t.is_left_continuous,
-    "min": lambda t: t == "min",
-    "min, lukasiewicz": lambda t: t in ("min", "lukasiewicz"),
-}
-
-
-@dataclass(frozen=True)
-class Law:
-    """A named claim with its assumptions, and the `tnorms` for which it holds.
-
-    `prove` and `refute` take one in place of a claim.
-
-    >>> from fuzzyrel import laws
-    >>> law = laws.CATALOGUE[10]
-    >>> law.name, law.tnorms, law.holds_for("product")
-    ('cut_of_closure', 'min', False)
-    """
-
-    name: str
-    statement: str
-    claim: Callable[..., Any] = field(repr=False)
-    tnorms: str = "all"
-    assuming: Assumptions = field(default_factory=dict, hash=False)
-
-    def holds_for(self, tnorm: str | TNorm) -> bool:
-        return SCOPES[self.tnorms](tnorms.get(tnorm))
+# The warning filters belong to the process, so threads that changed them at once would mix them up.
+_WARNING_FILTERS = threading.RLock()
 
 
 class Claim:
-    """A user's function, checked, with the properties assumed of each of its parameters."""
+    """A user's function, checked, with the kind of each parameter and what is assumed of it.
+
+    `obstacle` names something by which the claim might tell a symbol from a number, or is "".
+    """
 
     def __init__(self, claim: Any, tnorm: str | TNorm | None, assuming: Assumptions | None) -> None:
         self.function = claim.claim if isinstance(claim, Law) else claim
         self.tnorm = tnorms.MIN if tnorm is None else tnorms.get(tnorm)
-        self.assumed: dict[str, tuple[str, ...]] = dict.fromkeys(_parameters(self.function), ())
+        self.kinds = read_parameters(self.function)
+        self.assumed: dict[str, tuple[str, ...]] = dict.fromkeys(self.kinds, ())
         self._signature = inspect.signature(self.function)
         if isinstance(claim, Law):
             self._assume(claim.assuming)
         self._assume({} if assuming is None else assuming)
+        self.obstacle, self._state = inspected(self.function, self.tnorm)
 
     def _assume(self, assuming: Assumptions) -> None:
         if not isinstance(assuming, Mapping):
@@ -72,18 +50,31 @@ class Claim:
                 f"assuming maps parameters to properties, as in {{'R': ['reflexive']}}; "
                 f"got {assuming!r}"
             )
+        relations = [name for name, kind in self.kinds.items() if kind is FuzzyRelation]
         for name, properties in assuming.items():
-            if name not in self.assumed or name == LEVEL:
-                known = ", ".join(each for each in self.assumed if each != LEVEL)
+            if name not in relations:
+                known = ", ".join(relations) or "none of its parameters"
                 raise ValueError(f"assuming names {name!r}, but the claim's relations are {known}")
             self.assumed[name] += read_properties(properties)
 
+    def shapes(self, size: int) -> dict[str, tuple[int, ...]]:
+        """The shape of each parameter's degrees on `size` objects."""
+        return {name: (size,) * AXES[kind] for name, kind in self.kinds.items()}
+
+    def value(self, name: str, degrees: Any) -> Any:
+        """The argument for a parameter, from degrees of its shape."""
+        if self.kinds[name] is FuzzyRelation:
+            return FuzzyRelation(degrees, tnorm=self.tnorm)
+        if self.kinds[name] is FuzzySet:
+            return FuzzySet(degrees).with_tnorm(self.tnorm)
+        return np.asarray(degrees).item()
+
     def values(self, degrees: Mapping[str, Any]) -> Values:
-        """Arguments for the claim, from a matrix for each relation and a degree for the level."""
-        return {
-            name: each if name == LEVEL else FuzzyRelation(each, tnorm=self.tnorm)
-            for name, each in degrees.items()
-        }
+        return {name: self.value(name, each) for name, each in degrees.items()}
+
+    def meets_assumptions(self, name: str, value: Any) -> bool:
+        """Whether an argument made of numbers has the properties assumed of its parameter."""
+        return all(value.check(each) for each in self.assumed[name])
 
     def premise(self, values: Values) -> Any:
         return all_of(values[k].check(name) for k, names in self.assumed.items() for name in names)
@@ -106,7 +97,14 @@ class Claim:
                 "the claim makes a comparison that does not reach its result, as in `p is True`; "
                 "write p for that and ~p for its opposite, and join the parts with & and |"
             )
+        if watch.made_text:
+            self.obstacle = self.obstacle or "a degree as text"
         return nodes
+
+    def check_state(self) -> None:
+        """Note an obstacle if running the claim has changed a value that it reads."""
+        if not self.obstacle and inspected(self.function, self.tnorm) != ("", self._state):
+            self.obstacle = "a list, dict or array that it changes from call to call"
 
     def require_no_handler(self) -> None:
         """An error that only symbols raise would send a proof down a path that numbers skip."""
@@ -120,15 +118,17 @@ class Claim:
         """Whether the claim is false of some numbers.
 
         Their comparisons give bools, on which ``~`` and ``.implies`` do not work as they do in a
-        proof, and a float in the claim rounds. So exact degrees that seem to fail are run once
-        more, as constant terms.
+        proof; a float in the claim rounds; and a quotient by 0 is an error. So exact degrees that
+        seem to fail are run once more, as constant terms. A claim that might tell those from
+        numbers is judged on the numbers wherever it gives an answer on them.
         """
         plain = self.on_numbers(values)
         if plain:
             return False
-        if any(np.asarray(each).dtype != object for each in values.values()):
+        is_exact = all(np.asarray(each).dtype == object for each in values.values())
+        if not is_exact or (plain is False and self.obstacle):
             return plain is False
-        constants = {name: SYMBOLIC.convert(each)[()] for name, each in values.items()}
+        constants = {name: SYMBOLIC.convert(each) for name, each in values.items()}
         try:
             conclusion = self.conditions(constants)[1]
         except (TypeError, ValueError, AttributeError):
@@ -138,33 +138,18 @@ class Claim:
         return conclusion is FALSE
 
     def on_numbers(self, values: Values) -> bool | None:
-        """The claim's truth, or None if it is spelled for conditions alone."""
+        """The claim's truth, or None if only terms can evaluate it."""
         try:
-            with warnings.catch_warnings():
+            with _WARNING_FILTERS, warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Bitwise inversion", DeprecationWarning)
                 result = self._call(values)
         except AttributeError as error:
             if isinstance(error.obj, int | np.bool_ | Verdict) and error.name in _METHODS:
                 return None
             raise
-        except NegatedBoolError:
+        except (NegatedBoolError, ZeroDivisionError):
             return None
         return None if type(result) is int else bool(_truth(result))
-
-
-def _parameters(function: Any) -> list[str]:
-    if not callable(function):
-        raise TypeError(
-            f"a claim is a function of relations, such as lambda R: R <= R.closure(); "
-            f"got {function!r:.80}"
-        )
-    free = [p for p in inspect.signature(function).parameters.values() if p.default is p.empty]
-    if not free or any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in free):
-        raise TypeError(
-            "a claim names each of its relations as a parameter, as in lambda R, S: R & S <= R; "
-            f"got the parameters {inspect.signature(function)}"
-        )
-    return [p.name for p in free]
 
 
 def _truth(result: Any) -> Condition:

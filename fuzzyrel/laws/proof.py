@@ -12,14 +12,17 @@ import sympy
 from fuzzyrel.degrees import Array, terms
 from fuzzyrel.degrees.symbolic import SYMBOLIC
 from fuzzyrel.degrees.terms import Node
-from fuzzyrel.laws.claim import LEVEL, Assumptions, Claim, Law, Values
+from fuzzyrel.laws.cases import Cases
+from fuzzyrel.laws.claim import Claim, Values
+from fuzzyrel.laws.law import Assumptions, Law
 from fuzzyrel.laws.outcome import Outcome
-from fuzzyrel.laws.search import can_build, find, require_exact
+from fuzzyrel.laws.search import find, require_exact
 from fuzzyrel.laws.solver import Solver
 from fuzzyrel.strategies.matrices import read_count
 from fuzzyrel.tnorms import TNorm
 
-# A proved claim is also run on this many exact cases, in case it treats symbols unlike numbers.
+# A proved claim is also run on this many exact cases, to point out where plain Python disagrees
+# with the proof: it rounds a float, and makes a number of ~True.
 SPOT_CHECKS = 12
 # If Z3 is still thinking after this many seconds, that many cases are sampled before it goes on.
 FIRST_TRY, SAMPLES = 2, 150
@@ -38,7 +41,11 @@ def prove(
     """Decide a claim for all real degrees on exactly `size` objects, with Z3.
 
     The status is "proved", "refuted" with an exact counterexample, or "unknown", as it is after
-    `timeout` seconds. Each parameter of `claim` is a relation, but `alpha` is a degree.
+    `timeout` seconds. Each parameter of `claim` is what its annotation says: a `FuzzyRelation`, a
+    `FuzzySet` or a `Degree`. Without one it is a relation, but `alpha` is a degree.
+
+    The claim is run on symbols. If it uses anything that might tell those from numbers, such as
+    ``is``, `isinstance` or `str`, it is never "proved", and the outcome names what it uses.
 
     >>> prove(lambda R: R @ R == R, assuming={"R": ["reflexive", "transitive"]})
     proved for 3 objects under min
@@ -63,15 +70,14 @@ def prove(
 class _Proof:
     def __init__(self, claim: Claim, size: int, solver: Solver) -> None:
         self.claim, self.size, self.solver = claim, size, solver
-        self.degrees = {
-            name: _unknowns(name, () if name == LEVEL else (size, size)) for name in claim.assumed
-        }
+        self.degrees = {name: _unknowns(name, shape) for name, shape in claim.shapes(size).items()}
         self.unknowns = [term.node for each in self.degrees.values() for term in each.flat]
 
     def outcome(self) -> Outcome:
         claim, ask = self.claim, self.solver.ask
-        premise, conclusion = claim.conditions({k: v[()] for k, v in self.degrees.items()})
-        possible = "sat" if can_build(claim, self.size) else ask(premise, self.unknowns)[0]
+        premise, conclusion = claim.conditions(self.degrees)
+        claim.check_state()
+        possible = "sat" if Cases(claim, self.size).can_sample() else ask(premise, self.unknowns)[0]
         if possible == "unsat":
             raise ValueError(
                 f"no relations on {self.size} objects satisfy the assumptions under "
@@ -90,13 +96,24 @@ class _Proof:
         return self._proved() if status == "unsat" else self._refuted(breach, model)
 
     def _sample(self, count: int, wanted: Callable[[Values], bool]) -> Values | None:
-        buildable = can_build(self.claim, self.size)
-        return find(self.claim, self.size, count, wanted) if buildable else None
+        return find(self.claim, self.size, count, wanted)
 
     def _unknown(self, reason: str) -> Outcome:
         return Outcome("unknown", self.size, self.claim.tnorm, reason=reason)
 
+    def _obstructed(self) -> Outcome:
+        """What Z3 says of the symbols is not known to hold of numbers, so try some of those."""
+        if found := self._sample(SAMPLES, self.claim.fails_at):
+            return Outcome("refuted", self.size, self.claim.tnorm, found)
+        return self._unknown(
+            f"the claim uses {self.claim.obstacle}, which may treat a symbol unlike a number, so "
+            "running it on symbols proves nothing; write it with the operators, the functions of "
+            "fuzzyrel and laws, np.minimum, np.maximum and np.where, or test it with laws.refute"
+        )
+
     def _proved(self) -> Outcome:
+        if self.claim.obstacle:
+            return self._obstructed()
         if self._sample(SPOT_CHECKS, lambda values: self.claim.on_numbers(values) is False):
             return self._unknown(
                 "the claim holds of symbols but fails on some fractions; write laws.iff(p, q) for "
@@ -111,6 +128,8 @@ class _Proof:
             values = claim.values({name: pick(each) for name, each in self.degrees.items()})
             if claim.premise(values) and claim.fails_at(values):
                 return Outcome("refuted", self.size, claim.tnorm, values)
+        if claim.obstacle:
+            return self._obstructed()
         return self._unknown("Z3's counterexample did not fail in fractions; it may be irrational")
 
     def _candidates(

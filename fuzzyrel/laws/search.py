@@ -1,26 +1,23 @@
-"""Looking for a counterexample with Hypothesis."""
+"""Looking for a counterexample, and keeping account of what was tried."""
 
-import contextlib
-import random
-import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from typing import Any
+import itertools
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-import hypothesis
-from hypothesis import configuration
-from hypothesis import strategies as st
-from hypothesis.errors import NoSuchExample
-
-from fuzzyrel import strategies
-from fuzzyrel.degrees.terms import check_deadline
-from fuzzyrel.laws.claim import LEVEL, Assumptions, Claim, Law, Values
-from fuzzyrel.laws.outcome import Outcome
+from fuzzyrel.laws.cases import SIMPLEST, Cases
+from fuzzyrel.laws.claim import Claim, Values
+from fuzzyrel.laws.law import Assumptions, Law
+from fuzzyrel.laws.outcome import Outcome, counted
 from fuzzyrel.strategies.matrices import read_count
-from fuzzyrel.strategies.shaping import plain_example
 from fuzzyrel.tnorms import TNorm
 
-_LOCK = threading.RLock()
+# Every case is tried with degrees from the first of these grids that gives few enough cases.
+GRIDS = (SIMPLEST, SIMPLEST[:2])
+# That is, at most this many for one size: enough for one relation on 3 objects, or two on 2.
+MOST_GRID_CASES = 20_000
+# Once a claim is known to be false, a sample this many times larger is worth it one size down.
+SECOND_LOOK = 3
 
 
 def refute(
@@ -33,8 +30,10 @@ def refute(
 ) -> Outcome:
     """Look for a small exact counterexample: the status is "refuted", or else "unknown".
 
-    Each parameter of `claim` is a relation on the same objects, but `alpha` is a degree. It tries
-    `examples` cases of each size from 1 to `max_size`, the same ones at every call.
+    Each parameter of `claim` is what its annotation says: a `FuzzyRelation`, a `FuzzySet` or a
+    `Degree`. Without one it is a relation, but `alpha` is a degree. On each size from 1 to
+    `max_size`, it tries every case with degrees in {0, 1/2, 1} if they are few enough, and then a
+    sample of up to `examples` others, the same at every call. An "unknown" says what was tried.
 
     >>> print(refute(lambda R: R @ R == R, assuming={"R": ["transitive"]}, tnorm="product"))
     # refuted for 1 object under product
@@ -44,7 +43,7 @@ def refute(
     """
     checked = Claim(claim, tnorm, assuming)
     require_exact(checked.tnorm)
-    return search(checked, max_size, examples)
+    return search(checked, max_size, examples, MOST_GRID_CASES)
 
 
 def require_exact(tnorm: TNorm) -> None:
@@ -55,88 +54,104 @@ def require_exact(tnorm: TNorm) -> None:
         )
 
 
-def search(claim: Claim, max_size: int, examples: int, floats: Any = None) -> Outcome:
-    """Try one size after another, on exact degrees or on those of the strategy `floats`."""
-    sizes = range(1, read_count(max_size, "max_size") + 1)
-    examples = read_count(examples, "examples")
-    possible = [size for size in sizes if can_build(claim, size)]
-    if not possible:
+class _Trial(NamedTuple):
+    """What was tried on one size without finding a counterexample."""
+
+    size: int
+    # The grid that was tried in full, if any; its cases; and those that met the assumptions.
+    grid: Sequence[Fraction]
+    on_grid: int
+    met: int
+    sampled: int
+
+
+def search(
+    claim: Claim, max_size: int, examples: int, most_grid_cases: int, *, exact: bool = True
+) -> Outcome:
+    """Try one size after another, on fractions or on floats."""
+    max_size, examples = read_count(max_size, "max_size"), read_count(examples, "examples")
+    trials: list[_Trial] = []
+    for size in range(1, max_size + 1):
+        try:
+            result = _try(Cases(claim, size, exact=exact), claim, examples, most_grid_cases)
+        except LookupError as error:
+            # A claim that reads R[0, 1] says nothing about one object, so it starts at two.
+            if size < max_size and not trials:
+                continue
+            error.add_note(f"the claim was run on {counted(size, 'object')}, numbered from 0")
+            raise
+        if isinstance(result, _Trial):
+            trials += [result] * bool(result.met + result.sampled)
+            continue
+        if trials and trials[-1].size == size - 1:
+            smaller = find(claim, size - 1, SECOND_LOOK * examples, claim.fails_at, exact=exact)
+            size, result = (size - 1, smaller) if smaller else (size, result)
+        return Outcome("refuted", size, claim.tnorm, result, "" if exact else "in floats")
+    if not trials:
         raise ValueError(
             f"found no relations on up to {max_size} objects that satisfy the assumptions under "
             f"{claim.tnorm}, so there is nothing to try; drop one of them"
         )
-    for size in possible:
-        if found := find(claim, size, examples, claim.fails_at, floats):
-            # Now that the claim is known to be false, a longer look one size down is worth it.
-            if size - 1 in possible and (
-                less := find(claim, size - 1, 3 * examples, claim.fails_at, floats)
-            ):
-                size, found = size - 1, less
-            return Outcome("refuted", size, claim.tnorm, found, "in floats" * (floats is not None))
-    kind = "exact" if floats is None else "float"
-    reason = f"no counterexample among {kind} degrees, up to that size"
-    return Outcome("unknown", possible[-1], claim.tnorm, reason=reason)
+    cases = sum(trial.met + trial.sampled for trial in trials)
+    reason = _account(trials, cases, max_size, any(claim.assumed.values()), exact)
+    return Outcome("unknown", trials[-1].size, claim.tnorm, reason=reason, cases=cases)
 
 
-def can_build(claim: Claim, size: int) -> bool:
-    shape = size, size
-    return all(plain_example(shape, p, claim.tnorm) is not None for p in claim.assumed.values())
+def _try(cases: Cases, claim: Claim, examples: int, most_grid_cases: int) -> Values | _Trial:
+    """A counterexample of one size, or else an account of the search for one."""
+    grids = ((grid, cases.on_grid(grid, most_grid_cases)) for grid in GRIDS)
+    grid, on_grid = next((each for each in grids if each[1] is not None), ((), None))
+    met = sampled = 0
+    for values in on_grid or ():
+        if claim.fails_at(values):
+            return values
+        met += 1
+    for draw, values in cases.sample(examples, grid):
+        if claim.fails_at(values):
+            return cases.simplified(draw, claim.fails_at)
+        sampled += 1
+    return _Trial(cases.size, grid, len(grid) ** cases.degree_count, met, sampled)
 
 
 def find(
-    claim: Claim, size: int, examples: int, wanted: Callable[[Values], bool], floats: Any = None
+    claim: Claim, size: int, examples: int, wanted: Callable[[Values], bool], *, exact: bool = True
 ) -> Values | None:
-    """Simple `wanted` arguments for a claim that satisfy its assumptions, if a search meets any."""
-    exact = floats is None
-    degrees = strategies.degrees(exact=True) if exact else floats
-    arguments = [
-        degrees
-        if name == LEVEL
-        else strategies.relations(
-            size, properties=properties, tnorm=claim.tnorm, exact=exact, elements=degrees
-        )
-        for name, properties in claim.assumed.items()
-    ]
-    cases = st.tuples(*arguments).map(lambda drawn: dict(zip(claim.assumed, drawn, strict=True)))
-    # Each setting that matters is given, or it would come from the user's profile.
-    settings = hypothesis.settings(
-        max_examples=examples,
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-        verbosity=hypothesis.Verbosity.quiet,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        backend="hypothesis",
-    )
-    errors: list[Exception] = []
-
-    def is_wanted(values: Values) -> bool:
-        # Hypothesis would shrink an error too, and wrap it in a report of its own.
-        try:
-            check_deadline()
-            return wanted(values)
-        except Exception as error:
-            errors.append(error)
-            raise _Stop from None
-
-    with _files_aside(), contextlib.suppress(NoSuchExample, _Stop):
-        return hypothesis.find(cases, is_wanted, settings=settings, random=random.Random(0))
-    if errors:
-        raise errors[0]
-    return None
+    """Simple `wanted` arguments that meet a claim's assumptions, if a sample holds any."""
+    cases = Cases(claim, size, exact=exact)
+    draw = next((draw for draw, values in cases.sample(examples) if wanted(values)), None)
+    return None if draw is None else cases.simplified(draw, wanted)
 
 
-class _Stop(BaseException):
-    """Leaves a search at once, as Hypothesis lets all but an `Exception` through."""
+def _account(trials: list[_Trial], cases: int, max_size: int, assumes: bool, exact: bool) -> str:
+    """Words for all that a search without a counterexample tried."""
+    parts = []
+    for grid in GRIDS:
+        if full := [trial for trial in trials if trial.grid == grid]:
+            met, total = sum(t.met for t in full), sum(t.on_grid for t in full)
+            which = f"with degrees in {{{', '.join(map(str, sorted(grid)))}}} on {_objects(full)}"
+            parts.append(
+                f"of the {total:,} {which}, all {met:,} that meet the assumptions"
+                if assumes
+                else f"all {total:,} {which}"
+            )
+    if sampled := [trial for trial in trials if trial.sampled]:
+        count, built = sum(t.sampled for t in sampled), ", built to meet the assumptions" * assumes
+        parts.append(f"a sample of {count:,} on {_objects(sampled)}{built}")
+    text = f"no counterexample in {counted(cases, 'exact case' if exact else 'float case')}"
+    text += f" ({'; '.join(parts)})"
+    if missed := sorted({*range(1, max_size + 1)} - {trial.size for trial in trials}):
+        text += f". No case was run on {_sizes(missed)}"
+    return f"{text}. Other cases may still fail"
 
 
-@contextlib.contextmanager
-def _files_aside() -> Iterator[None]:
-    """Hypothesis writes caches to the working directory even when it has no database."""
-    with _LOCK, tempfile.TemporaryDirectory() as folder:
-        home: Any = configuration.storage_directory(intent_to_write=False)
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            yield
-        finally:
-            configuration.set_hypothesis_home_dir(getattr(home, "path", home))
+def _objects(trials: list[_Trial]) -> str:
+    return _sizes([trial.size for trial in trials])
+
+
+def _sizes(sizes: list[int]) -> str:
+    """Ascending sizes in words, such as "1 to 3 objects"."""
+    if len(sizes) == 1:
+        return counted(sizes[0], "object")
+    if all(larger == smaller + 1 for smaller, larger in itertools.pairwise(sizes)):
+        return f"{sizes[0]} to {sizes[-1]} objects"
+    return f"{', '.join(map(str, sizes[:-1]))} and {sizes[-1]} objects"

@@ -10,7 +10,7 @@ from fuzzyrel.tnorms import FAMILIES, NAMED, TNorm
 # Simplest first, for shrinking. The repeats make zeros, ones and ties common.
 _TENTHS = [Fraction(k, 10) for k in [0] * 10 + [10] * 5 + [5] * 3 + [2, 4, 6, 8, 1, 3, 7, 9]]
 _OTHERS = [Fraction(1, 4), Fraction(3, 4), Fraction(1, 3), Fraction(2, 3)]
-_EXACT = [*_TENTHS[:18], *_OTHERS, *_TENTHS[18:], Fraction(1, 100), Fraction(99, 100)]
+SIMPLE_FRACTIONS = [*_TENTHS[:18], *_OTHERS, *_TENTHS[18:], Fraction(1, 100), Fraction(99, 100)]
 
 _ONE_DIGIT = st.sampled_from([float(each) for each in _TENTHS])
 _TINY = st.builds(lambda x, scale: x * scale, _ONE_DIGIT, st.sampled_from([1e-9, 1e-30, 1e-300]))
@@ -33,7 +33,7 @@ def degrees(*, exact: bool = False) -> st.SearchStrategy[Any]:
     >>> find(degrees(exact=True), lambda x: x > 0.99)
     Fraction(1, 1)
     """
-    return st.sampled_from(_EXACT) if exact else st.one_of(FLOAT_KINDS)
+    return st.sampled_from(SIMPLE_FRACTIONS) if exact else st.one_of(FLOAT_KINDS)
 
 
 def tnorms(

@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy
+from hypothesis import HealthCheck, given, settings
 
-from fuzzyrel import FuzzyRelation, TNorm, laws, left_trace, solve, strict_part
-from fuzzyrel.laws import proof, solver
+from fuzzyrel import FuzzyRelation, TNorm, laws, left_trace, solve, strategies, strict_part, tnorms
+from fuzzyrel.laws import proof, search, solver
 
 both_ways = pytest.mark.parametrize("method", [laws.refute, laws.prove])
 
@@ -51,7 +52,8 @@ FALSE = [
 
 
 @pytest.mark.parametrize("claim", TRUE)
-def test_true_claims(claim):
+def test_true_claims(claim, monkeypatch):
+    monkeypatch.setattr(search, "MOST_GRID_CASES", 300)
     assert laws.prove(claim, 2).status == "proved"
     outcome = laws.refute(claim, 2, examples=15)
     assert (outcome.status, outcome.size, outcome.counterexample) == ("unknown", 2, None)
@@ -105,10 +107,6 @@ def test_refute_takes_any_python():
     assert laws.refute(lambda A, B: A <= B or B <= A).size == 2
     assert laws.refute(lambda R: len(R.levels) < 2).size == 2
     assert laws.refute(lambda R: R.map(lambda r: r**0.5) <= R).size == 1
-
-
-def test_a_claim_that_treats_symbols_unlike_numbers_is_caught():
-    assert laws.prove(lambda R: not isinstance(R[0, 0], Fraction)).status == "unknown"
 
 
 def test_rounding_in_a_claim_refutes_nothing():
@@ -216,3 +214,57 @@ print(outcome)
     assert (run.stdout, run.stderr) == (f"{here}\n", "")
     assert here.size == 4
     assert not list(tmp_path.iterdir())
+
+
+@both_ways
+def test_inside_a_test_of_hypothesis(method):
+    @settings(max_examples=2, suppress_health_check=[HealthCheck.too_slow])
+    @given(strategies.tnorms(exact=True, continuous=True))
+    def test(tnorm):
+        assert method(lambda R: R.T.T == R, 1, tnorm=tnorm).status != "refuted"
+        assert method(lambda R: R.T == R, 2, tnorm=tnorm).status == "refuted"
+
+    test()
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        lambda R: R[0, 0] / R[0, 0] <= 1,
+        lambda R: R.map(lambda r: np.clip(r / r, 0, 1)) == R.cut(0, strict=True),
+        lambda R, alpha: laws.implies(alpha == 0, R[0, 0] / alpha == 0),
+        lambda R, alpha: laws.implies(alpha == 0, alpha**-2 == 0),
+    ],
+)
+def test_a_quotient_by_zero_counts_as_zero(claim):
+    assert laws.prove(claim, 2).status == "proved"
+    assert laws.refute(claim, 1).status == "unknown"
+
+
+@both_ways
+@pytest.mark.parametrize(
+    "claim", [lambda alpha: alpha / alpha == 1, lambda alpha: (alpha / alpha) ** -1 == 1]
+)
+def test_a_claim_that_fails_only_at_a_quotient_by_zero(method, claim, no_spot_checks):
+    assert method(claim).counterexample == {"alpha": 0}
+
+
+@pytest.mark.parametrize(
+    ("scope", "included", "excluded"),
+    [
+        ("product", "product", "min"),
+        ("Product, hamacher(3)", tnorms.hamacher(3), "hamacher(4)"),
+        (tnorms.frank(2), "frank(2)", "product"),
+        (["min", "drastic"], "drastic", "product"),
+        ("continuous", "einstein", "drastic"),
+    ],
+)
+def test_the_tnorms_of_a_law(scope, included, excluded):
+    law = laws.Law("shrinks", "T(R, R) <= R", lambda R: R.intersection(R) <= R, tnorms=scope)
+    assert law.holds_for(included) and not law.holds_for(excluded)
+    assert law in {law}
+
+
+def test_a_law_for_an_unknown_tnorm_is_refused():
+    with pytest.raises(ValueError, match=r"left-continuous.*'prodcut'"):
+        laws.Law("shrinks", "T(R, R) <= R", lambda R: R.intersection(R) <= R, tnorms="prodcut")

@@ -1,0 +1,90 @@
+"""What each parameter of a claim stands for: a relation, a fuzzy set or a degree."""
+
+import functools
+import inspect
+import typing
+from fractions import Fraction
+from types import SimpleNamespace, UnionType
+from typing import Any
+
+from fuzzyrel.relation import FuzzyRelation, FuzzySet
+
+
+class Degree(Fraction):
+    """The annotation for a parameter of a claim that is one degree in [0, 1].
+
+    The claim gets a `Fraction` for it, or a symbol in a proof.
+
+    >>> from fuzzyrel import FuzzySet, laws
+    >>> def cuts_are_nested(A: FuzzySet, low: laws.Degree, high: laws.Degree):
+    ...     return laws.implies(low <= high, A.cut(high) <= A.cut(low))
+    >>> laws.prove(cuts_are_nested)
+    proved for 3 objects under min
+    """
+
+
+# Each kind of parameter, with the number of axes that its degrees have.
+AXES: dict[type, int] = {FuzzyRelation: 2, FuzzySet: 1, Degree: 0}
+# A parameter of this name is a degree, unless its annotation says otherwise.
+LEVEL = "alpha"
+
+# An annotation in a string may use these names even if they are imported only for type checkers,
+# or inside the function that defines the claim.
+_KINDS = {kind.__name__: kind for kind in AXES}
+_NAMES = _KINDS | {
+    "Fraction": Fraction,
+    "laws": SimpleNamespace(Degree=Degree),
+    "fuzzyrel": SimpleNamespace(**_KINDS, laws=SimpleNamespace(Degree=Degree)),
+}
+
+
+def read_parameters(function: Any) -> dict[str, type]:
+    """The kind of each parameter that has no default, by name: one of the keys of `AXES`."""
+    if not callable(function):
+        raise TypeError(
+            f"a claim is a function of relations, such as lambda R: R <= R.closure(); "
+            f"got {function!r:.80}"
+        )
+    signature = inspect.signature(function)
+    free = [p for p in signature.parameters.values() if p.default is p.empty]
+    if not free or any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in free):
+        raise TypeError(
+            "a claim names each of its relations as a parameter, as in lambda R, S: R & S <= R; "
+            f"got the parameters {signature}"
+        )
+    return {p.name: _kind(p, function) for p in free}
+
+
+def _kind(parameter: inspect.Parameter, function: Any) -> type:
+    name = parameter.name
+    if parameter.annotation is parameter.empty:
+        return Degree if name == LEVEL else FuzzyRelation
+    holder = SimpleNamespace(__annotations__={name: parameter.annotation})
+    try:
+        kind = typing.get_type_hints(holder, _NAMES | _global_names(function))[name]
+    except (NameError, AttributeError, SyntaxError, TypeError) as error:
+        raise _unknown_kind(parameter) from error
+    if isinstance(kind, type) and kind in AXES:
+        return kind
+    is_union = typing.get_origin(kind) in (UnionType, typing.Union)
+    members = typing.get_args(kind) if is_union else [kind]
+    if name == LEVEL and all(each in (float, Fraction) for each in members):
+        return Degree
+    raise _unknown_kind(parameter)
+
+
+def _global_names(function: Any) -> dict[str, Any]:
+    """The global names of the function in which a callable's annotations were written."""
+    function = inspect.unwrap(function)
+    if isinstance(function, functools.partial):
+        return _global_names(function.func)
+    owner = function if inspect.isroutine(function) else inspect.unwrap(type(function).__call__)
+    return getattr(owner, "__globals__", {})
+
+
+def _unknown_kind(parameter: inspect.Parameter) -> TypeError:
+    return TypeError(
+        f"the claim's parameter {parameter.name} is annotated as "
+        f"{inspect.formatannotation(parameter.annotation)}, but it must be a FuzzyRelation, a "
+        "FuzzySet or a laws.Degree; annotate it as one of those, or give it a default to fix it"
+    )
