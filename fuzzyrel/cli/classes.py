@@ -1,8 +1,9 @@
-"""A partition's classes by name."""
+"""A partition's classes by name, and the notes on them."""
 
 from typing import Any
 
 from fuzzyrel.cli.text import listing
+from fuzzyrel.clustering.notes import Note
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.relation.display import counted
 
@@ -15,15 +16,22 @@ def class_lines(partition: Partition) -> str:
     largest = sorted(range(len(sizes)), key=lambda number: -sizes[number])
     shown = sorted(largest if is_small else largest[:MOST_LINES])
     each = None if is_small else min(MOST_LINES // len(shown), 3)
+    classes = partition.classes
     lines = [
-        listing(f"Class {i + 1} ({counted(sizes[i], 'object')})", partition.classes[i], each)
-        for i in shown
+        listing(f"Class {i + 1} ({counted(sizes[i], 'object')})", classes[i], each) for i in shown
     ]
     if hidden := len(sizes) - len(shown):
         lines.append(f"Not shown: the smallest {counted(hidden, 'class')}")
     if not is_small:
         lines.append("--output classes.csv gives the class of every object.")
     return "\n".join(lines)
+
+
+def with_options(note: Note) -> str:
+    """Return a note of the library with its advice spelt as an option of the command."""
+    if note.option is None:
+        return note.finding
+    return f"{note.finding} Try --{note.option.replace('_', '-')} {note.value}."
 
 
 def class_data(partition: Partition) -> dict[str, Any]:

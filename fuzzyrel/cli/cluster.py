@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import fuzzyrel
 from fuzzyrel.cli import levels, trees
-from fuzzyrel.cli.classes import class_data, class_lines
+from fuzzyrel.cli.classes import class_data, class_lines, with_options
 from fuzzyrel.cli.sources import given
 from fuzzyrel.cli.text import wrapped
 from fuzzyrel.clustering.partition import Partition
@@ -25,8 +25,6 @@ INPUTS = {
     "relation": (trees.of_relation, {"decimals", "symmetric", "weights"}),
     "distances": (trees.of_distances, _OF_TABLES),
 }
-# Among so many objects or more, a class with this share of them leaves only outliers.
-ENOUGH_OBJECTS, BULK = 15, 0.9
 
 
 def cluster_report(options: Namespace) -> "ClusterReport":
@@ -46,6 +44,9 @@ class ClusterReport:
         if cut := given(options, "level", "classes"):
             self._chosen = found.tree.cut(**cut)
             self._chosen.reason = "as asked with " + " ".join(f"--{o} {x}" for o, x in cut.items())
+        is_euclidean = found.method.get("similarity") == "euclidean" and options.decimals is None
+        for partition in (self._chosen, found.best):
+            partition._made_by(found.tree.linkage, is_euclidean)
 
     def paragraphs(self) -> Iterator[str]:
         found, chosen = self._found, self._chosen
@@ -66,16 +67,10 @@ class ClusterReport:
         yield from map(wrapped, self._notes())
 
     def _notes(self) -> Iterator[str]:
-        method, sizes = self._found.method, self._found.best.sizes
+        """The notes on the input and on the chosen classes, then any on the best count."""
         yield from self._found.notes
-        is_peeled = sum(sizes) >= ENOUGH_OBJECTS and BULK <= max(sizes) / sum(sizes) < 1
-        if method["linkage"] == "single" and is_peeled:
-            suits_ward = method.get("similarity") == "euclidean" and "decimals" not in method
-            yield (
-                f"Single linkage only peels off outliers here: at the best level, one class holds "
-                f"{max(sizes):,} of the {sum(sizes):,} objects. "
-                f"Try --linkage {'ward' if suits_ward else 'average'}."
-            )
+        notes = *self._chosen.notes, *self._found.best._choice_notes
+        yield from map(with_options, dict.fromkeys(notes))
 
     def data(self) -> dict[str, Any]:
         found = self._found

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import fuzzyrel
-from fuzzyrel.cli.classes import MOST_LINES, class_data, class_lines
+from fuzzyrel.cli.classes import MOST_LINES, class_data, class_lines, with_options
 from fuzzyrel.cli.report import records
 from fuzzyrel.cli.sources import load_table
 from fuzzyrel.cli.text import wrapped
@@ -28,33 +28,38 @@ class KMeansReport:
         metric, seed, k = options.metric, whole_number(options.seed, "--seed", 0), options.k
         if options.fuzzy and metric != "euclidean":
             raise ValueError(f"--metric {metric} has no meaning with --fuzzy, which is Euclidean")
+        m = vars(options).get("m")
+        if m is not None and not options.fuzzy:
+            raise ValueError("--m is the fuzzifier of fuzzy c-means, so it needs --fuzzy")
         table, self._account = load_table(options)
         self._samples = samples = fuzzyrel.standardize(table, options.standardize)
         self._elbow = fuzzyrel.elbow(samples, metric=metric, seed=seed) if k is None else None
         k = self._elbow.k if self._elbow else k
+        self._reason = self._elbow.reason if self._elbow else "as asked with -k"
         self._found: Centres
-        self._memberships = None
+        self._memberships, fuzzifier = None, {}
         if options.fuzzy:
-            self._found = fuzzy = fuzzyrel.fuzzy_cmeans(samples, k, seed=seed)
-            self._memberships = np.asarray(fuzzy.memberships)
+            self._found = fuzzy = fuzzyrel.fuzzy_cmeans(samples, k, m=m, seed=seed)
+            self._memberships, fuzzifier = np.asarray(fuzzy.memberships), {"m": fuzzy.m}
         elif self._elbow:
             self._found = self._elbow.results[k]
         else:
             self._found = fuzzyrel.kmeans(samples, k, metric=metric, seed=seed)
         names = "fuzzy", "metric", "standardize", "seed"
-        self._method = {name: vars(options)[name] for name in names} | {"k": k}
+        self._method: dict[str, Any] = (
+            {name: vars(options)[name] for name in names} | {"k": k} | fuzzifier
+        )
 
     def paragraphs(self) -> Iterator[str]:
         found, method = self._found, self._method
         name = "fuzzy c-means" if method["fuzzy"] else "k-means"
         settings = ", ".join(f"{key} {method[key]}" for key in ("metric", "standardize", "seed"))
+        settings += f", m {method['m']:g}" if method["fuzzy"] else ""
         yield f"{self._account.text}\nMethod: {name}, {settings}"
-        reason = "as asked with -k"
         if self._elbow:
-            yield repr(self._elbow)
-            reason = f"the knee of k-means' SSE among {self._elbow.ks[0]} to {self._elbow.ks[-1]}"
+            yield self._elbow.to_text()
         yield wrapped(
-            f"Chosen: {counted(method['k'], 'class')}, {reason}; SSE {found.sse:.6g} after "
+            f"Chosen: {counted(method['k'], 'class')}, {self._reason}; SSE {found.sse:.6g} after "
             f"{counted(found.iterations, 'iteration')}{', not converged' * (not found.converged)}"
         )
         yield class_lines(found.partition)
@@ -63,15 +68,22 @@ class KMeansReport:
         if self._memberships is not None:
             most = MOST_OBJECTS if len(self._samples) <= MOST_OBJECTS else MOST_LINES // 2
             yield _by_class("Membership", self._samples.labels, self._memberships, ".3f", most)
+        yield from map(wrapped, self._notes())
+
+    def _notes(self) -> list[str]:
+        notes = *(self._elbow._own_notes if self._elbow else ()), *self._found.notes
+        # The command has no option for the number of iterations.
+        return [n.finding if n.option == "max_iter" else with_options(n) for n in notes]
 
     def data(self) -> dict[str, Any]:
         found = self._found
         data = {
             "input": self._account.data,
             "method": self._method,
-            "partition": class_data(found.partition),
+            "partition": class_data(found.partition) | {"reason": self._reason},
             "centers": found.centers.tolist(),
             **{name: getattr(found, name) for name in ("sse", "cost", "iterations", "converged")},
+            "notes": self._notes(),
         }
         if self._elbow:
             data["elbow"] = records(self._elbow.to_columns())

@@ -1,12 +1,15 @@
 """What k-means and fuzzy c-means share: checked input, starting centres, and their result."""
 
+import copy
 import math
 from collections.abc import Sequence
-from typing import Any
+from numbers import Real
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fuzzyrel.clustering.measures import Metric
+from fuzzyrel.clustering.notes import Note, on_strays, on_units
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import Samples, Space, read_samples, whole_number
 from fuzzyrel.degrees import Array
@@ -15,9 +18,11 @@ from fuzzyrel.kernels.threads import BAND_ENTRIES, in_slices
 from fuzzyrel.relation.display import counted
 from fuzzyrel.relation.labels import Labels, by_first_use
 
+Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
+
 
 def distinct_rows(values: Array, enough: int) -> int:
-    """How many distinct rows there are, or any number from `enough` on."""
+    """Return the number of distinct rows, or any number from `enough` on if there are so many."""
     for rows in (values[: 16 * enough], values):
         count = len(np.unique(np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}")))
         if count >= enough:
@@ -25,17 +30,23 @@ def distinct_rows(values: Array, enough: int) -> int:
     return count
 
 
-def generator(seed: int | None) -> "np.random.Generator":
-    return np.random.default_rng(None if seed is None else whole_number(seed, "seed", 0))
-
-
-def fingerprint(samples: Samples) -> bytes:
-    """Enough of some samples to tell them from a rescaled table."""
-    return samples.values[:: 1 + len(samples.values) // 8].tobytes()
+def generator(seed: Seed) -> "np.random.Generator":
+    """Return NumPy's generator for a seed. A generator is used as it is, and so moves on."""
+    if isinstance(seed, Real):
+        seed = whole_number(seed, "seed", 0)
+    try:
+        return np.random.default_rng(seed)
+    except TypeError:
+        raise TypeError(
+            f"seed must be a whole number, a NumPy Generator or None; got {seed!r}"
+        ) from None
 
 
 class Problem:
-    """Samples to be split among k centres. A key is a distance, or for Euclid's its square."""
+    """Samples to be split among k centres. A key is a distance, or for Euclid's its square.
+
+    `passes` is the expected number of iterations, which decides whether kernels are worth loading.
+    """
 
     def __init__(self, samples: Samples, k: Any, metric: Metric, passes: int) -> None:
         self.samples, self.k, self.metric = samples, whole_number(k, "k"), metric
@@ -44,8 +55,18 @@ class Problem:
         self.space = Space.of(samples.values)
         self.points, self.size = self.space.points, len(samples.values)
         self.targets = Targets(metric.pairing(self.points), self.size * self.k * passes)
-        # A whole number of panels, with work enough to outweigh a call from Python.
-        self.stride = 32 * max(8, min(8 * BAND_ENTRIES // (32 * self.k), 512))
+        self.notes = on_units(self.space, samples.columns)
+
+    def with_k(self, k: int) -> "Problem":
+        """Return the same problem for a k that is known not to exceed the distinct samples."""
+        other = copy.copy(self)
+        other.k = k
+        return other
+
+    @property
+    def stride(self) -> int:
+        """The samples in one slice: whole panels, with work enough to outweigh a call."""
+        return 32 * max(8, min(8 * BAND_ENTRIES // (32 * self.k), 512))
 
     def keys(self, centres: Array, part: slice) -> Array:
         """By centre, then by sample."""
@@ -103,7 +124,8 @@ class Centres:
     """Classes around centres. `centers[i]` belongs to `partition.classes[i]`.
 
     `sse` is the sum of the squared Euclidean distances of the samples to their centres. `cost` is
-    what the method lowers; for Euclidean k-means it is the same.
+    what the method lowers; for Euclidean k-means it is the same. `notes` says what to doubt: a run
+    that did not converge, columns whose scale decides the classes, or one class and strays.
     """
 
     def __init__(
@@ -119,23 +141,52 @@ class Centres:
         space = problem.space
         self._order = np.argsort(by_first_use(classes, problem.k))
         self.partition = Partition(classes, problem.samples.labels)
-        self.centers: Array = centres[self._order] * space.unit + space.origin
+        self._centres: Array = centres[self._order] * space.unit + space.origin
         self.iterations, self.converged = iterations, converged
-        self._fingerprint = fingerprint(problem.samples)
         self.cost = float(space.squared(cost)) if problem.metric.is_squared else cost * space.unit
+        self._notes = list(problem.notes)
 
         def squares(start: int, stop: int) -> float:
             gaps = problem.points[start:stop] - centres[classes[start:stop]]
             return float(np.einsum("ij,ij->", gaps, gaps))
 
         step = 1 + BAND_ENTRIES // centres.shape[1]
+        # The SSE in the unit of the problem's points, where it cannot overflow.
         self._squares = cost if is_sse else sum(in_slices(squares, problem.size, step))
-        self.sse = float(space.squared(self._squares))
+        self._unit, self.sse = space.unit, float(space.squared(self._squares))
+
+    @property
+    def centers(self) -> Array:
+        """A new array with a row for each centre, in the units of the samples."""
+        return self._centres.copy()
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        notes = [*self._notes, *on_strays(self.partition.sizes)]
+        if not self.converged:
+            steps = counted(self.iterations, "iteration")
+            finding = f"The centres were still moving after {steps}, so the classes may change."
+            notes.insert(0, Note(finding, "max_iter", max(10 * self.iterations, 100)))
+        return tuple(notes)
+
+    def _was_fitted_to(self, values: Array) -> bool:
+        """Tell whether some values are the clustered ones, by whether they give the same SSE."""
+        if values.shape[1] != self._centres.shape[1]:
+            return False
+        with np.errstate(over="ignore"):
+            gaps = (values - self._centres[self.partition.assignments]) / self._unit
+            rounding = np.linalg.norm(np.spacing(values) / self._unit)
+            return math.isclose(
+                np.linalg.norm(gaps), math.sqrt(self._squares), rel_tol=1e-9, abs_tol=4 * rounding
+            )
 
     def to_columns(self) -> dict[str, Sequence[Any]]:
         """Return each sample's label and class, counted from 1, as `write_table` takes them."""
         return self.partition.to_columns()
 
-    def __repr__(self) -> str:
+    def _summary(self) -> str:
         steps = counted(self.iterations, "iteration") + ", not converged" * (not self.converged)
-        return f"SSE {self.sse:.6g} after {steps}\n{self.partition}"
+        return f"SSE {self.sse:.6g} after {steps}"
+
+    def __repr__(self) -> str:
+        return "\n".join([self._summary(), str(self.partition), *self.notes])

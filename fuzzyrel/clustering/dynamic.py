@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from fuzzyrel.clustering import agglomeration
+from fuzzyrel.clustering.notes import Note
 from fuzzyrel.clustering.samples import choose, like, read_samples, whole_number
 from fuzzyrel.clustering.scores import Criterion, best_partition, check_choice
 from fuzzyrel.clustering.similarities import Method, as_relation, dense_store, measure_for
@@ -40,7 +41,9 @@ def dynamic_clustering(
 class DynamicClustering:
     """Each step of `dynamic_clustering`: `standardized`, `relation`, `closure`, `tree`, `scores`
     and `best`. `c` is the constant of R, which Ward's tree may lower to `tree.c`, and
-    `max_classes` the most classes considered.
+    `max_classes` the most classes considered. `notes` says what to doubt about `best`.
+
+    The result keeps its own copy of the samples, so changing them later changes nothing in it.
     """
 
     def __init__(
@@ -67,8 +70,14 @@ class DynamicClustering:
         self.scores = self.tree.scores(self._samples, silhouette=by == "silhouette")
         self.best = best_partition(
             self.scores, self.tree._partition, self.standardized, by, max_classes
-        )
+        )._made_by(linkage, is_euclidean=similarity == "euclidean" and decimals is None)
+        self.best._samples = self._samples
         self.max_classes = self.tree.most_classes(max_classes)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """The notes of the best partition."""
+        return self.best.notes
 
     def _tree(self, linkage: str) -> PartitionTree:
         if self._decimals is None or linkage == "single":

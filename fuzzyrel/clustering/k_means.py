@@ -1,21 +1,26 @@
 """k-means under three distances, and the elbow that suggests k."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from fuzzyrel.clustering.centres import Centres, Problem, distinct_rows, generator
-from fuzzyrel.clustering.chebyshev import chebyshev_centre
+from fuzzyrel.clustering import knees
+from fuzzyrel.clustering.centres import Centres, Problem, Seed, distinct_rows, generator
+from fuzzyrel.clustering.lloyd import Run
 from fuzzyrel.clustering.measures import METRICS
-from fuzzyrel.clustering.samples import Space, choose, read_samples, whole_number
+from fuzzyrel.clustering.notes import Note
+from fuzzyrel.clustering.samples import choose, read_samples, whole_number
+from fuzzyrel.clustering.valleys import FEW_SAMPLES
 from fuzzyrel.degrees import Array
-from fuzzyrel.kernels.threads import in_slices
 from fuzzyrel.relation import display
 
-DEFAULT_KS = range(2, 10)
+MAX_ITER, RESTARTS = 300, 10
 # The iterations of a usual run, by which to judge whether kernels are worth loading.
 USUAL_ITERATIONS = 10
+# The elbow takes at most so many steps to a knee past the usual range, and then so many more.
+STEPS_TO_KNEE, STEPS_PAST_KNEE = 8, 2
 
 
 def kmeans(
@@ -24,9 +29,9 @@ def kmeans(
     *,
     metric: str = "euclidean",
     init: Any = None,
-    max_iter: int = 300,
-    restarts: int = 10,
-    seed: int | None = 0,
+    max_iter: int = MAX_ITER,
+    restarts: int = RESTARTS,
+    seed: Seed = 0,
 ) -> Centres:
     """Split samples into k classes, each around the centre that minimises its cost.
 
@@ -34,7 +39,10 @@ def kmeans(
     of distances for "manhattan" (the median) and "chebyshev" (a linear programme). The best of
     `restarts` k-means++ starts is kept, unless `init` gives the centres for one run. A sample moves
     only to a strictly nearer centre. An empty class takes the sample that is farthest from its
-    centre, from a class of several. O(nkm) time for each iteration.
+    centre, from a class of several. An iteration takes O(nkd) time for d columns.
+
+    `seed` is a whole number, a NumPy `Generator`, or None for a fresh one. The columns are not
+    standardised; if a few of them decide the classes by their scale, the result's `notes` say so.
 
     >>> result = kmeans([[0], [1], [10], [12]], 2)
     >>> result.partition.classes, result.centers.tolist(), result.sse
@@ -45,153 +53,151 @@ def kmeans(
     max_iter, restarts = whole_number(max_iter, "max_iter"), whole_number(restarts, "restarts")
     passes = min(max_iter, USUAL_ITERATIONS) * (restarts if init is None else 1)
     problem = Problem(read_samples(samples), k, choose(METRICS, metric, "metric"), passes)
-    if init is None:
-        random = generator(seed)
-        starts: Iterable[Array] = (problem.spread_centres(random) for _ in range(restarts))
-    else:
-        starts = [problem.given_centres(init)]
-    runs = (_Run(problem, metric, centres, max_iter) for centres in starts)
+    starts = (
+        _spread_starts(problem, restarts, seed) if init is None else [problem.given_centres(init)]
+    )
+    return _best_of(problem, metric, starts, max_iter)
+
+
+def _spread_starts(problem: Problem, count: int, seed: Seed) -> list[Array]:
+    random = generator(seed)
+    return [problem.spread_centres(random) for _ in range(count)]
+
+
+def _best_of(problem: Problem, metric: str, starts: list[Array], max_iter: int) -> Centres:
+    runs = (Run(problem, metric, centres, max_iter) for centres in starts)
     best = min(runs, key=lambda run: run.cost)
     ending = best.iterations, best.converged
     return Centres(problem, best.centres, best.classes, best.cost, *ending, metric == "euclidean")
 
 
-def _median(members: Array, _: Array) -> Array:
-    return np.asarray(np.median(members, axis=0))
-
-
-# Without an entry, the centre is the mean. The last of each is exact; those before it are cheap
-# steps towards it, used for as long as samples move.
-_CENTRES: dict[str, Sequence[Callable[[Array, Array], Array]]] = {
-    "manhattan": [_median],
-    "chebyshev": [lambda members, _: members.mean(axis=0), chebyshev_centre],
-}
-
-
-class _Run:
-    """Lloyd's iterations from one start."""
-
-    def __init__(self, problem: Problem, metric: str, centres: Array, max_iter: int) -> None:
-        self._problem, self.centres = problem, centres.copy()
-        padded = problem.size + -problem.size % 32
-        self._chosen, self._keys = np.full(padded, -1), np.zeros(padded)
-        self.classes, rules = self._chosen[: problem.size], _CENTRES.get(metric, ())
-        self.converged, self.iterations = False, 0
-        self._totals = np.zeros((problem.k, centres.shape[1] + 1))
-        self._sums, self._counts = self._totals[:, :-1], self._totals[:, -1]
-        self._settled: dict[int, tuple[Any, bytes]] = {}
-        self._assign()
-        stage, is_last = 0, False
-        while not (self.converged or is_last):
-            self.iterations += 1
-            is_last = self.iterations >= max_iter
-            stage = len(rules) - 1 if is_last else stage
-            if rules:
-                self._move_centres(rules[stage])
-            else:
-                self.centres = self._sums / self._counts[:, None]
-            if not self._assign():
-                self.converged, stage = stage >= len(rules) - 1, stage + 1
-        self.cost = float(self._keys[: problem.size].sum())
-
-    def _assign(self) -> bool:
-        """Move samples to their nearest centres, and tell whether any moved."""
-        problem, rows = self._problem, self._problem.metric.pairing(self.centres)
-
-        def part(start: int, stop: int) -> tuple[int, Array]:
-            span, sums = slice(start, stop), np.zeros((problem.k, self.centres.shape[1] + 1))
-            if packed := problem.targets.packed:
-                return packed.nearest(rows, self._chosen, self._keys, span, sums), sums
-            classes, keys = self.classes[span], problem.keys(self.centres, span)
-            self._keys[span] = least = keys.min(axis=0)
-            moves = (classes < 0) | (least < keys[classes, np.arange(stop - start)])
-            classes[moves] = keys[:, moves].argmin(axis=0)
-            np.add.at(sums[:, :-1], classes, problem.points[span])
-            sums[:, -1] = np.bincount(classes, minlength=problem.k)
-            return int(moves.sum()), sums
-
-        moved, parts = zip(*in_slices(part, problem.size, problem.stride), strict=True)
-        # The kernel gives only the changes.
-        self._totals[...] = np.sum(parts, axis=0) + (self._totals if problem.targets.packed else 0)
-        for empty in np.flatnonzero(self._counts == 0).tolist():
-            self._fill(empty)
-        return any(moved)
-
-    def _fill(self, empty: int) -> None:
-        points = self._problem.points
-        sample = np.where(self._counts[self.classes] > 1, self._keys[: len(points)], -1).argmax()
-        donor, self.classes[sample], self._keys[sample] = self.classes[sample], empty, 0
-        self._counts[[donor, empty]] += -1, 1
-        self._sums[donor] = points[self.classes == donor].sum(axis=0)
-        self._sums[empty] = self.centres[empty] = points[sample]
-
-    def _move_centres(self, rule: Callable[[Array, Array], Array]) -> None:
-        """Move each centre, unless that raises its class's cost."""
-        problem = self._problem
-        order = np.argsort(self.classes.astype(np.min_scalar_type(problem.k)), kind="stable")
-        classes = np.split(order, np.cumsum(self._counts, dtype=int)[:-1])
-
-        def move(index: int, _: int) -> None:
-            if self._settled.get(index) == (state := (rule, classes[index].tobytes())):
-                return
-            self._settled[index], members = state, problem.points[classes[index]]
-            new = rule(members, self.centres[index])
-            if rule is not _median:
-                both = problem.metric.pairing(np.stack([self.centres[index], new]))
-                old_cost, cost = both.keys(problem.metric.pairing(members)).sum(axis=1)
-                new = new if cost < old_cost else self.centres[index]
-            self.centres[index] = new
-
-        if problem.size > 10_000:
-            in_slices(move, problem.k, 1)
-        else:
-            for index in range(problem.k):
-                move(index, index + 1)
-
-
 class Elbow:
-    """`sse` for each of `ks`, the `results` of k-means by k, and the knee `k`.
+    """The SSE of k-means against the number of classes, and the knee of that curve.
 
-    The knee is where the logarithm of the SSE lies furthest below the straight line from its value
-    for one class to that for the most.
+    `sse` has an entry for each of `ks`, and `results` has the result of k-means for each, and for
+    `k`. If `has_knee` is true, `k` is the knee. Otherwise `k` is 1, or the nearest of given `ks`
+    that miss the knee. `reason` says which it is, and `notes` says what to doubt about it.
     """
 
-    def __init__(self, results: dict[int, Centres], total: float) -> None:
-        self.results, self.ks = results, np.array(list(results))
-        self.sse = np.array([result.sse for result in results.values()])
-        squares = np.array([result._squares for result in results.values()])
-        drops = -np.log(np.maximum(squares / (total or 1), 1e-30))
-        self.k = int(
-            self.ks[np.argmax(drops - drops[-1] * (self.ks - 1) / max(self.ks[-1] - 1, 1))]
-        )
+    def __init__(
+        self,
+        results: dict[int, Centres],
+        ks: list[int],
+        k: int,
+        search: knees.Search,
+        *,
+        is_given: bool,
+    ) -> None:
+        self._results, self._ks, self.k, self.has_knee = results, ks, k, k in search.knees
+        span = f"{ks[0]} to {ks[-1]}"
+        if self.has_knee:
+            self.reason = f"the knee of k-means' SSE among {span}"
+        elif search.knees:
+            self.reason = (
+                f"{'the end' if k == ks[-1] else 'the nearest'} of ks, which miss the knee"
+            )
+        else:
+            self.reason = f"since k-means' SSE has no knee up to k = {search.most}"
+        self._own_notes = tuple(self._doubts(search, is_given))
+        self.notes = (*self._own_notes, *results[k].notes)
+
+    def _doubts(self, search: knees.Search, is_given: bool) -> Iterator[Note]:
+        k, size = self.k, len(self._results[self.k].partition._labels)
+        if search.is_cut_short:
+            yield Note(f"The search ends at k = {search.most}, and there seem to be more groups.")
+        if not search.knees:
+            yield Note(
+                "No k gives classes with clear gaps between them. There may be no groups, or "
+                "groups that overlap, are not round or have too few samples."
+            )
+            return
+        if k != search.knees[-1]:
+            place = "the end of ks" if k == self._ks[-1] else "the best of ks"
+            yield Note(f"{k} is only {place}: a wider search finds a knee at {search.knees[-1]}.")
+        elif is_given and k == self._ks[-1]:
+            yield Note(f"{k} is the end of ks, but a wider search finds no knee beyond it.")
+        if size < FEW_SAMPLES:
+            yield Note(f"Among only {size} samples, chance alone often gives a knee.")
+
+    @property
+    def results(self) -> dict[int, Centres]:
+        return dict(self._results)
+
+    @property
+    def ks(self) -> Array:
+        return np.array(self._ks)
+
+    @property
+    def sse(self) -> Array:
+        return np.array([self._results[k].sse for k in self._ks])
 
     def to_columns(self) -> dict[str, Sequence[Any]]:
         return {"k": self.ks.tolist(), "sse": self.sse.tolist()}
 
-    def __repr__(self) -> str:
-        rows = [[str(k), f"{r.sse:.6g}", "knee" * (k == self.k)] for k, r in self.results.items()]
+    def to_text(self) -> str:
+        """Return the table of the SSE by k, with the knee marked."""
+        mark = self.k if self.has_knee else None
+        rows = [[str(k), f"{self._results[k].sse:.6g}", "knee" * (k == mark)] for k in self._ks]
         return display.text_table([["k", "sse", ""], *rows], "")
+
+    def __repr__(self) -> str:
+        return "\n".join([self.to_text(), f"k = {self.k}: {self.reason}", *self.notes])
 
 
 def elbow(
-    samples: Any, ks: Iterable[int] = DEFAULT_KS, metric: str = "euclidean", *, seed: int | None = 0
+    samples: Any, ks: Iterable[int] | None = None, metric: str = "euclidean", *, seed: Seed = 0
 ) -> Elbow:
-    """Run k-means for each k, and find where more classes stop paying.
+    """Run k-means for a range of k, and find the knee, where more classes stop paying.
 
-    The default range stops at the number of distinct samples, and at half of all samples.
+    The SSE of any table bends somewhere, so a bend counts as a knee only if the samples thin out
+    between its classes. Without such a bend there is no knee, and `k` is 1.
+
+    A quick search covers 100 classes, up to 400 while groups remain, and at most half of the
+    samples. By default k-means runs for k = 2 to 9, and on past the knee if that lies farther out.
+    With given `ks` it runs for those, and the notes say if the knee is at their end or elsewhere.
 
     >>> elbow([[x + 0.1 * step] for x in (0, 10, 20) for step in range(9)]).k
     3
+    >>> elbow([[x] for x in range(27)]).has_knee
+    False
     """
-    table = read_samples(samples)
-    if ks is DEFAULT_KS:
-        most = min(distinct_rows(table.values, DEFAULT_KS[-1]), max(2, len(table.values) // 2))
-        ks = DEFAULT_KS[: most - 1] or [1]
+    table, passes = read_samples(samples), USUAL_ITERATIONS * RESTARTS
+    if ks is None:
+        most = min(distinct_rows(table.values, knees.USUAL_MOST), max(2, len(table.values) // 2))
+        counts = list(range(2, min(most, knees.USUAL_MOST) + 1)) or [1]
+    else:
+        counts = _read_ks(ks)
+    problem = Problem(table, counts[-1], choose(METRICS, metric, "metric"), passes)
+
+    def run(k: int, restarts: int, *starts: Array) -> Centres:
+        own = problem.with_k(k)
+        return _best_of(own, metric, [*_spread_starts(own, restarts, seed), *starts], MAX_ITER)
+
+    results = {k: run(k, RESTARTS) for k in counts}
+    found = knees.Search(problem, results, generator(seed))
+    k = max(found.knees, default=1) if ks is None else _nearest(counts, found.knees)
+    if ks is None and k >= knees.USUAL_MOST:
+        step = max(math.ceil((k - knees.USUAL_MOST) / STEPS_TO_KNEE), 1)
+        around = range(k - 1, min(k + STEPS_PAST_KNEE, found.finest) + 1)
+        counts = sorted({*counts, *range(knees.USUAL_MOST, k, step), *around})
+        for each in counts[len(results) :]:
+            results[each] = run(each, RESTARTS if each == k else 0, found.centres(each))
+    if k not in results:
+        results[k] = run(k, 1)
+    return Elbow(results, counts, k, found, is_given=ks is not None)
+
+
+def _read_ks(ks: Any) -> list[int]:
     if not isinstance(ks, Iterable):
         raise TypeError(f"ks lists the numbers of classes to try, as in range(2, 10); got {ks!r}")
     counts = sorted({whole_number(k, "k") for k in ks})
     if not counts:
         raise ValueError("ks must hold at least one number of classes")
-    results = {k: kmeans(table, k, metric=metric, seed=seed) for k in reversed(counts)}
-    total = float(Space.of(table.values).points.var(axis=0).sum()) * len(table.values)
-    return Elbow({k: results[k] for k in counts}, total)
+    return counts
+
+
+def _nearest(counts: list[int], found: list[int]) -> int:
+    """Return the finest knee among given counts, or else the count that is next past a knee."""
+    if held := [k for k in found if k in counts]:
+        return held[-1]
+    return next((k for k in counts if k > found[-1]), counts[-1]) if found else 1

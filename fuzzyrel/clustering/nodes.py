@@ -1,6 +1,7 @@
 """The nodes of a partition tree, and the tree as text. Nothing here recurses."""
 
 import re
+import sys
 from typing import Any
 
 import numpy as np
@@ -87,9 +88,23 @@ def _children(hierarchy: Hierarchy, index: int) -> list[int]:
     return sorted(found, key=hierarchy.nodes.firsts.item)
 
 
+def _branches() -> tuple[str, str, str]:
+    """Return the marks for a child, for the last child, and for a line that passes a subtree.
+
+    They are ASCII if standard output cannot encode box-drawing characters, as under cp1252.
+    """
+    marks = "├─ ", "└─ ", "│  "
+    try:
+        "".join(marks).encode(getattr(sys.stdout, "encoding", None) or "utf-8")
+    except UnicodeEncodeError:
+        return "|- ", "`- ", "|  "
+    return marks
+
+
 def text(root: Node, finest: int | None, most_children: int | None) -> str:
     """One line for each node. The classes of the partition `finest` are not opened."""
     lines: list[str] = []
+    fork, last, passing = _branches()
     waiting: list[tuple[Node | str, str, str]] = [(root, "", "")]
     while waiting:
         node, branch, indent = waiting.pop()
@@ -102,8 +117,8 @@ def text(root: Node, finest: int | None, most_children: int | None) -> str:
             children: list[Node | str] = list(node.children)
             if most_children and len(children) > most_children:
                 children[most_children:] = [f"and {len(children) - most_children:,} more"]
-            waiting.append((children[-1], indent + "└─ ", indent + "   "))
-            waiting += [(child, indent + "├─ ", indent + "│  ") for child in children[-2::-1]]
+            waiting.append((children[-1], indent + last, indent + "   "))
+            waiting += [(child, indent + fork, indent + passing) for child in children[-2::-1]]
     return "\n".join(lines)
 
 

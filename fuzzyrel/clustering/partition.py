@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from fuzzyrel.clustering.notes import Note, on_strays, on_ties
 from fuzzyrel.degrees import FLOAT64, Array, format_degree
 from fuzzyrel.kernels.spanning import Chain
 from fuzzyrel.relation import FuzzyRelation, display
@@ -29,8 +30,9 @@ def _numbered(marks: Any) -> Array:
 class Partition:
     """Objects split into classes, which are numbered from 0 in the order of their first members.
 
-    `assignments` gives each object's class, by any marks. A partition from a tree has the `level`
-    from which down it holds, and the `distance` from which up.
+    `assignments` gives each object's class, by any marks. For a partition from a tree, `level`
+    is the highest λ whose cut gives it, and `distance` is the smallest distance that does. If it
+    was chosen as the best, `reason` says how. `notes` says what to doubt about it.
 
     >>> Partition(["x", "y", "x"], labels=["a", "b", "c"]).classes
     [['a', 'c'], ['b']]
@@ -42,6 +44,13 @@ class Partition:
     level_text: str = ""
     # How it was chosen, if it is the best of a tree.
     reason: str = ""
+    # What the choice left open, if it is the best of a tree.
+    _choice_notes: tuple[Note, ...] = ()
+    # The linkage of its tree, and the one to advise if that only peeled off outliers.
+    _linkage: str | None = None
+    _better_linkage: str | None = None
+    # The standardised samples that its tree was built on, for pictures of that space.
+    _samples: Any = None
 
     def __init__(self, assignments: Any, labels: Any = None, level: Any = None) -> None:
         ids = assignments
@@ -66,9 +75,32 @@ class Partition:
     def sizes(self) -> tuple[int, ...]:
         return tuple(np.bincount(self._assignments).tolist())
 
-    @cached_property
+    @property
     def classes(self) -> list[list[Label]]:
-        """The labels of each class, in input order."""
+        """The labels of each class, in input order. The lists are new at each call."""
+        return list(self)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """Sentences on what to doubt about a partition from a tree.
+
+        They say if its number of classes is only the cap of the search, if it is one class and
+        strays, and if the order of the objects can have decided it.
+        """
+        if self.level is None:
+            return ()
+        ties = on_ties(self._linkage) if 1 < len(self) < len(self._labels) else []
+        return (*self._choice_notes, *on_strays(self.sizes, self._better_linkage), *ties)
+
+    def _made_by(self, linkage: str | None, is_euclidean: bool = False) -> Self:
+        """Record the linkage of its tree for `notes`. Ward's is advised only for Euclidean data."""
+        self._linkage = linkage
+        if linkage == "single":
+            self._better_linkage = "ward" if is_euclidean else "average"
+        return self
+
+    @cached_property
+    def _members(self) -> list[list[Label]]:
         members = self._labels.at(np.argsort(self._assignments, kind="stable"))
         stops = np.cumsum(self.sizes, dtype=int).tolist()
         return [members[stop - size : stop] for stop, size in zip(stops, self.sizes, strict=True)]
@@ -80,7 +112,7 @@ class Partition:
         return int(self._assignments.max(initial=-1)) + 1
 
     def __iter__(self) -> Iterator[list[Label]]:
-        return iter(self.classes)
+        return map(list.copy, self._members)
 
     def __eq__(self, other: object) -> bool:
         """Whether the classes are the same sets, whatever the order and the level."""
@@ -109,11 +141,11 @@ class Partition:
 
     def __str__(self) -> str:
         lines = [repr(self)[1:-1] + (f": {self.reason}" if self.reason else "")]
-        for number, members in enumerate(self.classes[:MOST_CLASSES], 1):
+        for number, members in enumerate(self._members[:MOST_CLASSES], 1):
             lines.append(f"{number}: {named(members, len(members))}")
         if len(self) > MOST_CLASSES:
             lines.append(f"and {len(self) - MOST_CLASSES:,} more classes")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.notes])
 
 
 def named(members: Sequence[Label], count: int, most: int = MOST_MEMBERS) -> str:

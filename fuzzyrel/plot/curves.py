@@ -10,6 +10,7 @@ from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import choose, require_instance
 from fuzzyrel.clustering.scores import SCORES, Scores
 from fuzzyrel.plot import style
+from fuzzyrel.relation.display import counted
 
 MOST_COUNTED = 8
 
@@ -40,14 +41,6 @@ def scores(
         scores.column(name, most).astype(float) for name in ("level", "count", by)
     )
     ax.plot(levels, values, "o-", color=style.colours(0), markersize=4 if len(levels) < 60 else 2)
-    if by == "f_statistic":
-        ax.plot(
-            levels,
-            scores.column("f_critical", most),
-            "--",
-            color=style.GREY,
-            label="critical value (95%)",
-        )
     if (endless := np.isinf(values)).any():
         edge = ax.get_xaxis_transform()
         ax.plot(
@@ -64,7 +57,9 @@ def scores(
     style.name_points(ax, points[marked], counts[marked].astype(int).tolist(), color=style.GREY)
     if best is not None:
         is_best = counts == len(best)
-        _ring(ax, levels[is_best], values[is_best], f"{len(best)} classes at λ = {best.level_text}")
+        label = f"{counted(len(best), 'class')} at λ = {best.level_text}"
+        doubt = ",\nwhich may only be the end of the range" * bool(best._choice_notes)
+        _ring(ax, levels[is_best], values[is_best], label + doubt)
     if ax.get_legend_handles_labels()[0]:
         ax.legend(frameon=False)
     ax.set(xlabel="level λ", ylabel=title)
@@ -73,17 +68,20 @@ def scores(
 
 
 def elbow(result: Elbow, *, ax: Axes | None = None) -> Axes:
-    """Draw the SSE against k from the result of `fuzzyrel.elbow`, with the knee ringed."""
+    """Draw the SSE against k from the result of `fuzzyrel.elbow`, with any knee ringed."""
     require_instance(result, Elbow, "the result")
     ax = style.axes(ax)
     if not (result.sse < 1e300).all():
         raise ValueError("an SSE beyond 1e300 cannot be drawn; standardise the samples first")
     ax.plot(result.ks, result.sse, "o-", color=style.colours(0))
-    _ring(ax, result.k, result.results[result.k].sse, f"knee at k = {result.k}")
+    if result.has_knee:
+        _ring(ax, result.k, result.results[result.k].sse, f"knee at k = {result.k}")
+        ax.legend(frameon=False)
+    else:
+        ax.set_title("no knee" if result.k == 1 else "no knee among these k")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="classes k", ylabel="SSE")
     ax.set_ylim(bottom=0)
-    ax.legend(frameon=False)
     return ax
 
 

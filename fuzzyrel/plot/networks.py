@@ -13,26 +13,31 @@ from fuzzyrel.plot import style
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.storage import Entries, Store
 
-# Past this size, each object shows only its strongest pairs.
-WHOLE_SIZE, STRONGEST = 16, 3
+# Past so many pairs, each object shows only its strongest ones.
+MOST_PAIRS, STRONGEST = 256, 3
+# Past this size, the names around a circle point outwards.
+UPRIGHT_SIZE = 16
 # Up to the first size the objects are named, on a circle; up to the second, springs place them.
 CIRCLE_SIZE, SPRING_SIZE = 80, 300
 MOST_ARROWS, MOST_WRITTEN = 300, 20
 PIVOTS = 30
+BAND_ROWS = 512
 
 
 def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw the objects, and a line for each pair that reaches `alpha`; darker is stronger.
 
-    Loops are left out, and lines are arrows unless the relation is symmetric. Past 16 objects,
-    only the three strongest pairs of each are drawn.
+    Loops are left out, and lines are arrows unless the relation is symmetric. If there are more
+    than 256 lines, only the three strongest pairs of each object are drawn, and the title says so.
     """
     R = FuzzyRelation(relation)
     R._operand.require_numbers("a graph")
     R = R if alpha is None else R & R.cut(alpha)
     store, one_set = R._in_floats(), R._operand.rows is R._operand.columns
-    is_thinned, is_directed = max(R.shape) > WHOLE_SIZE, one_set and not R.is_symmetric()
-    xs, ys, degrees = _strongest(store, STRONGEST if is_thinned else R.shape[1], one_set)
+    is_directed = one_set and not R.is_symmetric()
+    pairs = _count_pairs(store, one_set) // (2 if one_set and not is_directed else 1)
+    is_thinned = pairs > MOST_PAIRS
+    xs, ys, degrees = _strongest(store, STRONGEST if is_thinned else MOST_PAIRS, one_set)
     if one_set and not is_directed:
         ends = np.unique(np.sort([xs, ys], axis=0), axis=1, return_index=True)[1]
         xs, ys, degrees = xs[ends], ys[ends], degrees[ends]
@@ -54,21 +59,36 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
         linewidths=0,
     )
     if is_named:
-        _name_outwards(ax, points, labels, is_radial=one_set and is_thinned)
+        _name_outwards(ax, points, labels, is_radial=one_set and len(labels) > UPRIGHT_SIZE)
     if is_thinned:
-        ax.set_title(f"{len(labels):,} objects, each with its {STRONGEST} strongest pairs")
+        title = f"{len(labels):,} objects, each with its {STRONGEST} strongest pairs"
+        lacks_arrows = is_directed and len(degrees) > MOST_ARROWS
+        ax.set_title(title + "; directions not shown" * lacks_arrows)
     ax.margins(0.25 if is_named else 0.03)
     ax.set_aspect("equal" if one_set else "auto")
     ax.set_axis_off()
     return ax
 
 
+def _count_pairs(store: Store, one_set: bool) -> int:
+    """Count the pairs above 0, without loops. The count may stop once it is too large to draw."""
+    loops = np.count_nonzero(store.diagonal()) if one_set else 0
+    if store.name == "sparse":
+        return int(np.count_nonzero(store.entries().degrees) - loops)
+    count = -loops
+    for top in range(0, store.shape[0], BAND_ROWS):
+        count += np.count_nonzero(store.restrict(slice(top, top + BAND_ROWS), slice(None)).dense())
+        if count > 2 * MOST_PAIRS + 1:
+            break
+    return int(count)
+
+
 def _strongest(store: Store, count: int, one_set: bool) -> Entries:
     """The strongest pairs of each row, without loops."""
     if store.name != "sparse" and store.shape[1] > count + 1:
         parts = []
-        for top in range(0, store.shape[0], 512):
-            band = store.restrict(slice(top, top + 512), slice(None)).dense()
+        for top in range(0, store.shape[0], BAND_ROWS):
+            band = store.restrict(slice(top, top + BAND_ROWS), slice(None)).dense()
             best = np.argpartition(band, -count - 1, axis=1)[:, -count - 1 :]
             rows = np.repeat(np.arange(len(band)), count + 1)
             parts.append((rows + top, best.ravel(), band[rows, best.ravel()]))

@@ -1,7 +1,9 @@
 """What the pictures share: axes, colours, and labels that stay text in any script."""
 
+import contextlib
 import functools
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import matplotlib
@@ -20,6 +22,12 @@ LONGEST_LABEL = 24
 LEAST_FONT = 5.0
 _PALETTE = matplotlib.colormaps["tab10"]([0, 1, 2, 3, 4, 5, 6, 8, 9])
 _LIKELY_FONTS = ("CJK", "Source Han", "YaHei", "PingFang", "Hei", "WenQuanYi", "Song", "Unicode")
+# The font that Matplotlib falls back on, which has a box for every letter.
+_BOXES = "Last Resort"
+NO_FONT = (
+    "no installed font has every letter of the labels, so the picture shows some as boxes; install "
+    "a font that has them, such as Noto Sans CJK for Chinese, Japanese and Korean, and draw again"
+)
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = (7, 4.8)) -> Axes:
@@ -42,19 +50,43 @@ def short(label: Any) -> str:
 
 
 def as_text(labels: Iterable[str]) -> dict[str, Any]:
-    """Options under which some labels are drawn as they are, in fonts that have their letters."""
+    """Return the options that draw labels as they are, in fonts that have their letters.
+
+    It warns if no installed font has one of the letters.
+    """
     families = list(matplotlib.rcParams["font.family"])
     missing = {ord(letter) for label in labels for letter in label if not letter.isascii()}
     if missing:
         missing -= _letters(font_manager.findfont(font_manager.FontProperties()))
-    installed = {f.name: f.fname for f in font_manager.fontManager.ttflist if f.style == "normal"}
-    for name in sorted(
-        installed, key=lambda name: (not any(x in name for x in _LIKELY_FONTS), name)
-    ):
-        if missing and "Last Resort" not in name and (found := missing & _letters(installed[name])):
+    for name, path in _fonts() if missing else ():
+        if found := missing & _letters(path):
             families.append(name)
-            missing -= found
+            if not (missing := missing - found):
+                break
+    if missing:
+        warnings.warn(NO_FONT, stacklevel=2)
+        # Asked for by name, this font draws its boxes without a further warning for each letter.
+        families += {f.name for f in font_manager.fontManager.ttflist if _BOXES in f.name}
     return {"parse_math": False, "usetex": False, "fontfamily": families}
+
+
+def _fonts() -> Iterator[tuple[str, str]]:
+    """Yield the name and the file of each font: those that Matplotlib lists, and then newer ones.
+
+    Matplotlib keeps its list from the day it first ran, so the system is searched once that fails.
+    """
+    manager = font_manager.fontManager
+
+    def usable(fonts: Iterable[Any]) -> list[tuple[str, str]]:
+        files = {f.name: f.fname for f in fonts if f.style == "normal" and _BOXES not in f.name}
+        return sorted(files.items(), key=lambda f: (not any(x in f[0] for x in _LIKELY_FONTS), f))
+
+    yield from usable(manager.ttflist)
+    known = len(manager.ttflist)
+    for path in sorted({*font_manager.findSystemFonts()} - {f.fname for f in manager.ttflist}):
+        with contextlib.suppress(OSError, RuntimeError):  # Such as fonts of bitmaps alone.
+            manager.addfont(path)
+    yield from usable(manager.ttflist[known:])
 
 
 @functools.lru_cache(maxsize=8)
@@ -104,8 +136,3 @@ def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) 
 def _width(text: str) -> float:
     """Roughly, in ems."""
     return 0.6 * width(text)
-
-
-def spread(count: int, most: int) -> Array:
-    """At most so many positions, evenly spaced."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

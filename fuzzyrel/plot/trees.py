@@ -13,14 +13,15 @@ from fuzzyrel.clustering.samples import choose, require_instance
 from fuzzyrel.clustering.tree import PartitionTree
 from fuzzyrel.degrees import Array, format_degree
 from fuzzyrel.plot import style
+from fuzzyrel.plot.cells import CellImage, cells
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.display import counted
-from fuzzyrel.storage import Store
 
 # Below so many merges from the root, a branch is drawn as a block.
 MOST_MERGES = 300
-MOST_PIXELS = 800
 MOST_WRITTEN = 12
+# A heat map of the usual size has a dot for each of so many rows or columns.
+SURELY_RESOLVED = 400
 
 
 def dendrogram(
@@ -53,7 +54,7 @@ def dendrogram(
         borders = np.append(0, np.cumsum(np.diff(classes) != 0))
         inside = borders[found.starts] == borders[found.stops - 1]
         tints[inside] = style.colours(classes[found.starts[inside]])
-        _draw_cut(ax, steps, tree, partition, cut, by_level)
+        _draw_cut(ax, partition, cut, by_level)
     _draw_branches(ax, found, ys, tints, steps[0])
 
     margin = 0.05 * (steps[-1] - steps[0]) or (-0.05 if by_level else 0.05)
@@ -76,17 +77,14 @@ def _own(tree: PartitionTree, partition: Partition) -> Partition:
     return own
 
 
-def _draw_cut(
-    ax: Axes, steps: Array, tree: PartitionTree, partition: Partition, cut: Any, by_level: bool
-) -> None:
-    if isinstance(cut, Partition):  # Just past its level, the line hides no merge.
-        index = tree._hierarchy.first_with(len(partition))
-        here, above = steps[np.minimum([index, index + 1], len(steps) - 1)]
-        place = here + min((above - here) / 2, (steps[-1] - steps[0]) / 50, key=abs)
+def _draw_cut(ax: Axes, partition: Partition, cut: Any, by_level: bool) -> None:
+    if isinstance(cut, Partition):
+        place = cut.level if by_level else cut.distance
         value = cut.level_text if by_level else format_degree(cut.distance)
     else:
-        place, value = float(cut), format_degree(cut)
-    ax.axhline(place, color=style.INK, linestyle="--", linewidth=1)
+        place, value = cut, format_degree(cut)
+    # The line passes through the last merge of the partition, so it lies behind the branches.
+    ax.axhline(float(place), color=style.INK, linestyle="--", linewidth=1, zorder=1, clip_on=False)
     classes = counted(len(partition), "class")
     ax.set_title(f"{classes} at {'λ =' if by_level else 'distance'} {value}")
 
@@ -116,6 +114,7 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
     """Draw a relation's degrees, with the objects in the order of `tree`, or of its own tree.
 
     Classes then show as blocks on the diagonal. A relation between two sets keeps its order.
+    Where several pairs fall on one dot of the picture, it shows the largest of their degrees.
     """
     if isinstance(relation, DynamicClustering):
         relation, tree = relation.relation, tree or relation.tree
@@ -128,16 +127,20 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
         require_instance(tree, PartitionTree, "the tree")
         _, moved = tree._labels.match(operand.rows, "the tree's objects", "the relation's")
         rows = columns = tree.leaf_order if moved is None else moved[tree.leaf_order]
-    ax, pixels = style.axes(ax, (6.6, 5.6)), _pixels(R._in_floats(), rows, columns)
+    ax, pixels = style.axes(ax, (6.6, 5.6)), cells(R._in_floats(), rows, columns)
     extent = (-0.5, max(len(columns), 1) - 0.5, max(len(rows), 1) - 0.5, -0.5)
     aspect: Any = "equal" if len(rows) == len(columns) else "auto"
     # Degrees often crowd near 1 or near 0, where the whole scale would show one colour.
     apart = pixels[np.identity(len(pixels)) == 0] if rows is columns else pixels
     most = float(apart.max()) if apart.size and 0 < apart.max() < 0.5 else 1.0
     least = np.floor(min(pixels.min(initial=1), 0.9) * 10) / 10 * (most == 1)
-    image = ax.imshow(pixels, "Blues", vmin=least, vmax=most, extent=extent, aspect=aspect)
+    image = CellImage(ax, cmap="Blues", interpolation="none", origin="upper")
+    image.set(data=pixels, clim=(least, most), extent=extent, clip_path=ax.patch)
+    ax.add_image(image)
+    ax.set(xlim=extent[:2], ylim=extent[2:], aspect=aspect)
+    title = "degree" + " (the largest in each dot)" * (max(R.shape) > SURELY_RESOLVED)
     ax.figure.colorbar(
-        image, ax=ax, label="degree", shrink=0.8, extend="max" if most < 1 else "neither"
+        image, ax=ax, label=title, shrink=0.8, extend="max" if most < 1 else "neither"
     )
     for axis, labels, order in (
         (ax.yaxis, operand.rows, rows),
@@ -150,17 +153,3 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
             colour = "white" if degree > least + 0.55 * (most - least) else style.INK
             ax.text(j, i, format_degree(degree, 2), ha="center", va="center", size=8, color=colour)
     return ax
-
-
-def _pixels(store: Store, rows: Array, columns: Array) -> Array:
-    """Evenly spaced rows and columns; or, lest sparse pairs vanish, the most in each pixel."""
-    xs, ys = (order[style.spread(len(order), MOST_PIXELS)] for order in (rows, columns))
-    if store.name != "sparse":
-        return store.restrict(xs, ys).dense()
-    entries, pixels = store.entries(), np.zeros((len(xs), len(ys)))
-    places = [
-        np.argsort(order)[positions] * count // len(order)
-        for order, positions, count in zip((rows, columns), entries, pixels.shape, strict=False)
-    ]
-    np.maximum.at(pixels, tuple(places), entries.degrees)
-    return pixels

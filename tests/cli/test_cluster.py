@@ -158,6 +158,38 @@ def test_peeling_is_pointed_out(run, save):
     save("t.csv", as_csv([[x / 7] for x in [*range(30), 200]]))
     assert "Try --linkage ward" in run.json("cluster t.csv")["notes"][0]
     assert "Try --linkage average" in run.json("cluster t.csv --similarity gaussian")["notes"][0]
-    assert not run.json("cluster t.csv --linkage ward")["notes"]
+    assert "strays" not in run.text("cluster t.csv --linkage ward")
     save("t.csv", as_csv([[x / 7] for x in [*range(15), *range(200, 215)]]))
     assert not run.json("cluster t.csv")["notes"]
+
+
+def test_a_best_count_at_the_cap_is_pointed_out_and_the_advice_works(run, save):
+    save("t.csv", as_csv([[1.1**group * 99 + x / 10] for group in range(12) for x in (0, 1)]))
+    found = run.json("cluster t.csv")
+    assert found["best"]["count"] == 9 and "9 is the cap" in found["best"]["reason"]
+    assert found["notes"][0].endswith("Try --max-classes 18.")
+    found = run.json("cluster t.csv --max-classes 18")
+    assert found["best"]["count"] == 12 and not found["notes"]
+
+
+@pytest.mark.parametrize("kind", ["relation", "distances"])
+def test_given_matrices_get_the_same_notes(run, save, kind):
+    places = np.append(np.arange(12) ** 1.1, [40, 90])
+    distances = abs(places - places[:, None]) / 100
+    save("m.csv", as_csv(distances if kind == "distances" else 1 - distances))
+    line = f"cluster m.csv --input {kind}"
+    assert "holds 12 of the 14" in run.json(line, "--classes", 3)["notes"][0]
+    assert "order of the rows" in run.json(line, "--linkage", "complete")["notes"][-1]
+
+
+def test_asked_classes_that_are_one_class_and_strays(run, save):
+    save("t.csv", as_csv([[x**1.01] for x in [*range(20), *range(50, 70), 400, 900]]))
+    assert "strays" not in str(run.json("cluster t.csv --classes 4")["notes"])
+    assert "holds 40 of the 42" in run.json("cluster t.csv --classes 3")["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("best-at-cap", "8 is the cap"), ("five-groups", "19 is next to the cap")]
+)
+def test_tables_whose_best_is_the_end_of_the_range(run, name, words):
+    assert words in run.json("cluster", shared.path(f"faults/{name}.csv"))["best"]["reason"]

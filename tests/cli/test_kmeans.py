@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from fuzzyrel import read_table
+from tests import shared
 
 
 @pytest.fixture(autouse=True)
@@ -31,3 +32,39 @@ def test_memberships_are_printed_and_written(run):
     assert written.values[:, 1:].tolist() == list(memberships.values())
     np.testing.assert_array_equal(written.values[:, 0], 1 + written.values[:, 1:].argmax(axis=1))
     assert "Membership" in run.text("kmeans t.csv --fuzzy")
+
+
+def as_csv(values):
+    return "\n".join(",".join(map(repr, row)) for row in values.tolist())
+
+
+def test_noise_has_no_knee(run, save):
+    save("t.csv", as_csv(np.random.default_rng(0).random((120, 2))))
+    found = run.json("kmeans t.csv")
+    assert found["partition"]["sizes"] == [120] and "no knee" in found["partition"]["reason"]
+    for line in "kmeans t.csv", "kmeans t.csv --fuzzy":
+        assert "Chosen: 1 class, since k-means' SSE has no knee" in run.text(line)
+
+
+def test_more_groups_than_the_usual_range(run):
+    assert run.json("kmeans", shared.path("faults/twelve-groups.csv"))["method"]["k"] == 12
+
+
+def test_the_fuzzifier_is_reported(run, save):
+    assert run.json("kmeans t.csv -k 3 --fuzzy")["method"]["m"] == 2
+    save("t.csv", as_csv(np.random.default_rng(1).normal(size=(40, 15))))
+    found = run.json("kmeans t.csv -k 3 --fuzzy")
+    m = found["method"]["m"]
+    assert m < 2 and len(found["partition"]["sizes"]) == 3
+    assert f"seed 0, m {m}\n" in run.text("kmeans t.csv -k 3 --fuzzy")
+
+
+@pytest.mark.parametrize("options", ["", "-k 2", "-k 2 --fuzzy"])
+def test_a_column_that_decides_is_named_and_the_advice_works(run, save, options):
+    rows = (f"p{i},{i % 2 * 3 + i / 100},{i % 2 + i / 90},{7000 + 31 * i}" for i in range(20))
+    save("t.csv", "\n".join(["name,depth,width,cost", *rows]))
+    note = run.json(f"kmeans t.csv {options}")["notes"][-1]
+    assert "'cost'" in note and note.endswith("Try --standardize zscore.")
+    found = run.json(f"kmeans t.csv {options} --standardize zscore")
+    assert not found["notes"]
+    assert all(len({int(x[1:]) % 2 for x in each}) == 1 for each in found["partition"]["classes"])

@@ -1,0 +1,115 @@
+"""What a clustering result tells its reader about its own limits."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from fuzzyrel.clustering.samples import Space
+from fuzzyrel.relation.display import printable
+
+# A partition is one class and strays if that class holds half of the objects and is this many
+# times as large as the next. Against classes of single objects, the second ratio is enough.
+BULK_RATIO, BULK_RATIO_TO_SINGLES = 8, 5
+# Columns that hold this share of the total variance leave the others no say in the distances.
+DECIDING_SHARE = 0.95
+# Columns are on a common scale if no range is more than this many times another.
+COMMON_SCALE = 2
+MOST_NAMED_COLUMNS = 5
+
+
+class Note(str):
+    """A sentence about a result, which may end with a setting to try.
+
+    The text spells the setting as Python does. `finding`, `option` and `value` keep the parts, so
+    that the command line can spell it as an option.
+
+    >>> Note("The run was cut short.", "max_iter", 600)
+    'The run was cut short. Try max_iter=600.'
+    """
+
+    finding: str
+    option: str | None
+    value: Any
+
+    def __new__(
+        cls, finding: str, option: str | None = None, value: Any = None, *, code: str = ""
+    ) -> Self:
+        """`code` is the advice for Python, where that is not a keyword argument."""
+        advice = f" Try {code or f'{option}={value!r}'}." if option else ""
+        note = super().__new__(cls, finding + advice)
+        note.finding, note.option, note.value = finding, option, value
+        return note
+
+
+def is_one_class_and_strays(sizes: Sequence[int]) -> bool:
+    """Tell whether all classes but one are too small to count as groups."""
+    if len(sizes) < 2:
+        return False
+    second, largest = sorted(sizes)[-2:]
+    ratio = BULK_RATIO_TO_SINGLES if second == 1 else BULK_RATIO
+    return largest >= ratio * second and 2 * largest >= sum(sizes)
+
+
+def on_strays(sizes: Sequence[int], better_linkage: str | None = None) -> list[Note]:
+    """Return a note if a partition is one class and strays.
+
+    `better_linkage` is the one to advise for a partition that single linkage made.
+    """
+    if not is_one_class_and_strays(sizes):
+        return []
+    second, largest = sorted(sizes)[-2:]
+    finding = (
+        f"This is one class and strays: that class holds {largest:,} of the {sum(sizes):,} "
+        f"objects, and no other holds more than {second:,}."
+    )
+    if better_linkage is None:
+        return [Note(finding)]
+    return [
+        Note(f"{finding} Single linkage only peels off outliers here.", "linkage", better_linkage)
+    ]
+
+
+def on_ties(linkage: str | None) -> list[Note]:
+    """Return a note for the linkages whose classes can depend on the order of the objects.
+
+    A finished tree cannot show that it met no tie: 0, 1 and 2 merge at distinct heights under
+    complete linkage, although 1 could have joined either neighbour.
+    """
+    if linkage in (None, "single"):
+        return []
+    return [
+        Note(
+            f"Where distances tie, {linkage} linkage lets the order of the rows decide which "
+            "classes join first, so another order can give other classes. Single linkage does "
+            "not depend on the order."
+        )
+    ]
+
+
+def on_units(space: Space, columns: Any) -> list[Note]:
+    """Return a note if a few columns are on so large a scale that they decide the distances."""
+    varying = space.ranges[space.ranges > 0]
+    if len(varying) < 2 or varying.max() <= COMMON_SCALE * varying.min():
+        return []
+    centred = space.points - space.points.mean(axis=0)
+    variances = np.einsum("ij,ij->j", centred, centred)
+    order = np.argsort(-variances, kind="stable")
+    shares = variances[order] / variances.sum()
+    count = 1 + int(np.searchsorted(np.cumsum(shares), DECIDING_SHARE))
+    held = float(shares[:count].sum())
+    # Most columns of any table hold most of its variance, so many must also dwarf the rest.
+    dwarfs_rest = (1 - held) * DECIDING_SHARE <= shares[count - 1] * (1 - DECIDING_SHARE)
+    if count >= len(varying) or not (2 * count <= len(varying) or dwarfs_rest):
+        return []
+    names = ", ".join(
+        str(j) if columns is None else f"'{printable(list(columns)[j])}'"
+        for j in order[:count][:MOST_NAMED_COLUMNS].tolist()
+    ) + f" and {count - MOST_NAMED_COLUMNS} more" * (count > MOST_NAMED_COLUMNS)
+    share = "over 99%" if held > 0.99 else f"{held:.0%}"
+    subject = f"The column {names} holds" if count == 1 else f"The columns {names} hold"
+    finding = (
+        f"{subject} {share} of the variance, so the other columns hardly affect the classes. "
+        "That is wrong if the columns have different units."
+    )
+    return [Note(finding, "standardize", "zscore", code="standardize(samples, 'zscore') first")]

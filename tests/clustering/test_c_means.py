@@ -1,0 +1,69 @@
+"""Fuzzy c-means reports success only when it has converged on distinct centres."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist, pdist
+from sklearn import datasets, metrics
+
+from fuzzyrel import Partition, fuzzy_cmeans
+
+IRIS = datasets.load_iris().data
+NOISE = np.random.default_rng(0).normal(size=(80, 30))
+
+
+def one_step(points, centres, m):
+    closeness = np.maximum(cdist(points, centres), 1e-30) ** (-2 / (m - 1))
+    weights = (closeness / closeness.sum(axis=1, keepdims=True)).T ** m
+    return weights @ points / weights.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("outlier", [[999999] * 4, [5, 3, -1e12, 1]])
+def test_an_outlier_does_not_end_the_run(outlier, either_path):
+    points = np.vstack([IRIS, [outlier]])
+    result, alone = fuzzy_cmeans(points, 4), fuzzy_cmeans(IRIS, 3)
+    assert result.converged and result.m == 2
+    assert result.partition == Partition([*alone.partition.assignments, 3])
+    np.testing.assert_allclose(one_step(points, result.centers, 2)[:3], alone.centers, atol=1e-4)
+
+
+def test_it_converges_far_from_the_origin_beside_a_zero():
+    assert fuzzy_cmeans(np.vstack([IRIS + 1.7e9, [[0] * 4]]), 4).converged
+
+
+def test_the_default_is_2_where_that_parts_the_centres():
+    result = fuzzy_cmeans(IRIS, 3)
+    assert result.m == 2 and result.notes == () and "m = 2" in repr(result)
+    np.testing.assert_array_equal(result.centers, fuzzy_cmeans(IRIS, 3, m=2).centers)
+
+
+def test_the_default_parts_the_digits():
+    digits = datasets.load_digits()
+    result = fuzzy_cmeans(digits.data, 10)
+    assert result.converged and f"m = {result.m} was used" in result.notes[0]
+    assert metrics.adjusted_rand_score(digits.target, result.partition.assignments) > 0.55
+
+
+def test_the_reported_fuzzifier_is_the_one_that_was_used():
+    result = fuzzy_cmeans(NOISE, 3)
+    assert result.m < 2 and pdist(result.centers).min() > 0.5
+    np.testing.assert_allclose(one_step(NOISE, result.centers, result.m), result.centers, atol=1e-4)
+    np.testing.assert_array_equal(fuzzy_cmeans(NOISE, 3, m=result.m).centers, result.centers)
+
+
+def test_a_given_fuzzifier_that_merges_centres_is_an_error():
+    with pytest.raises(ValueError, match=r"3 of the 3 centres coincide at m = 2.*leave m out"):
+        fuzzy_cmeans(NOISE, 3, m=2)
+    two_clouds = np.vstack([NOISE, NOISE[::-1] + 20])
+    with pytest.raises(ValueError, match="2 of the 3 centres coincide"):
+        fuzzy_cmeans(two_clouds, 3, m=2)
+    assert len(fuzzy_cmeans(two_clouds, 3).partition) == 3
+
+
+def test_equal_starting_centres_are_an_error():
+    with pytest.raises(ValueError, match="distinct ones in init"):
+        fuzzy_cmeans(IRIS, 3, init=IRIS[[0, 0, 100]])
+
+
+def test_a_run_that_is_cut_short_says_so():
+    assert "still moving after 2 iterations" in repr(fuzzy_cmeans(IRIS, 3, max_iter=2))
+    assert "centres coincide" in repr(fuzzy_cmeans(NOISE, 3, m=2, max_iter=40, tol=0))
