@@ -1,5 +1,6 @@
 """Matrices and lists of pairs that would pass for a table of samples, unless `--input` is given."""
 
+import re
 from typing import NoReturn
 
 import numpy as np
@@ -14,6 +15,7 @@ LEAST_OBJECTS = 3  # In a smaller square, only exact symmetry is a sign.
 NEARLY_SYMMETRIC, HALF_SYMMETRIC = 0.8, 0.5
 LEAST_SHARED = 0.25  # The share of one column's names that must occur in the other, in pairs.
 LEAST_COUNTED_PAIRS = 5  # Fewer rows of three whole numbers look like pairs too often by chance.
+_FRACTION = re.compile(r"-?\d*[.,](?!\d{3}$)\d*[1-9]\d*")  # but not 12,007, which may be a code
 
 
 def require_no_matrix(table: Table, command: str) -> None:
@@ -72,7 +74,9 @@ def require_no_pairs(headings: list[str] | None, body: Grid, command: str) -> No
             "or its rows with --input samples"
         )
 
-    if headings and named_ends(headings):
+    ends = named_ends(headings, body.cells) if headings else []
+    # Objects are words or whole numbers, so depths from 0.5 to 1.5 are none.
+    if ends and not any(map(_FRACTION.fullmatch, body.cells[:, ends].flat)):
         refuse("the headings are those of")
     if body.width >= 3 and not body.triangle and _are_pairs(body):
         refuse("the first two columns name the same objects, as in")

@@ -14,6 +14,8 @@ from fuzzyrel.files.grid import Cells, Grid, StoredNumber
 
 Floats = NDArray[np.float64]
 
+# A file does not say in what precision it was computed, so this allows for single precision.
+ROUNDING = 1e-6
 _VOTES = 9  # cells that decide a column's decimal mark; any that disagree are errors
 _OTHER_MARK = {".": ",", ",": "."}
 _GRAMMAR = {

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrel.files import triangles
+from fuzzyrel.files import summaries, triangles
 from fuzzyrel.files.grid import Cells, Grid
 from fuzzyrel.files.headers import HEADER_ADVICE, split_header
 from fuzzyrel.files.layout import trim
@@ -26,6 +27,7 @@ _CODE = re.compile(r"[\d.,\s]+")
 _TARGET = re.compile(
     r"(target|to\b|to_|tonode|dst|dest|(node|item|object) ?_?[2b]|终点|目标).*", re.I
 )
+_THIRD = re.compile(r"(node|item|object) ?_?[3c]", re.I)  # It makes a series of item1 and item2.
 _DEGREE = re.compile(r"weights?|degree|value|strength|similarity|score|权重|權重|隶属度", re.I)
 # The columns beside the weight in a list of edges from Gephi or Cytoscape.
 _EDGE_ATTRIBUTE = re.compile(r"type|id|label|kind|interaction|remarks?|notes?|comments?", re.I)
@@ -86,7 +88,7 @@ def relation_in(
     grid.require_calculated()
     grid = trim(grid)
     label = _integer if grid.cells[0, 0].endswith(INTEGER_MARK) else str
-    ends = named_ends(grid.cells[0])
+    ends = named_ends(grid.cells[0], grid.cells[1:])
     unused: list[str] = []
     if ends or _lists_pairs(grid):
         if header is None:
@@ -119,12 +121,23 @@ def _integer(cell: str) -> int:
         ) from None
 
 
-def named_ends(first: Cells | Sequence[str]) -> list[int]:
-    """The columns headed "source" and "target", or the like, unless these are a matrix's labels."""
-    found = [
+def named_ends(first: Cells | Sequence[str], below: Cells) -> list[int]:
+    """The columns headed "source" and "target", or the like, unless the table is no list."""
+    sources, targets = (
         [j for j, cell in enumerate(first) if end.fullmatch(cell)] for end in (_SOURCE, _TARGET)
-    ]
-    return found[0] + found[1] if first[0] and len(found[0]) == len(found[1]) == 1 else []
+    )
+    if not len(sources) == len(targets) == 1 or any(map(_THIRD.fullmatch, first)):
+        return []
+    ends = sources + targets
+    if 0 not in ends and len(below) == len(first) - 1 and {*first[1:]} == {*below[:, 0]}:
+        return []  # These are the labels of a matrix.
+    # Data frames save a list beside their index, under an empty corner as a matrix has one.
+    if first[0] in _CORNERS and not (
+        all(map(str.isdecimal, below[:, 0]))
+        and any(is_word(c) or (c.isdecimal() and float(c) > 1) for c in below[:, ends].flat)
+    ):
+        return []
+    return ends
 
 
 def _lists_pairs(grid: Grid) -> bool:
@@ -163,6 +176,7 @@ def _degree_column(
             raise ValueError(f"the degrees are in one column beside the pair; got {wanted!r}")
         return chosen[0] if chosen else None
     if headings:
+        others = [j for j in others if j or headings[j]]  # A data frame's index has no heading.
         others = [j for j in others if not _EDGE_ATTRIBUTE.fullmatch(headings[j])]
         others = [j for j in others if _DEGREE.fullmatch(headings[j])] or others
     numeric = [j for j in others if any(numbers_among(body.cells[:, j]))]
@@ -245,10 +259,31 @@ def _matrix(
         if "" in names:
             raise ValueError(f"column {body.columns[names.index('')]} has no label")
         columns = list(map(label, names))
+    notes = []
+    if rows and columns and scaling.are_counts:
+        height, width = _size_without_totals(body, rows, columns, decimal)
+        if totals := dict.fromkeys(map(str, rows[height:] + columns[width:])):
+            notes = [f"The totals at the edge of the matrix were not read: {', '.join(totals)}"]
+        body = body.take(slice(height), slice(width))
+        rows, columns = rows[:height], columns[:width]
     values = scaling.read(triangles.with_diagonal(body, scaling.diagonal), names, decimal)
     if body.height == body.width:
         rows, columns = rows or columns, columns or rows
-    return scaling.of_matrix(triangles.mirrored(values) if grid.triangle else values, rows, columns)
+    values = triangles.mirrored(values) if grid.triangle else values
+    relation, on_scaling = scaling.of_matrix(values, rows, columns)
+    return relation, notes + on_scaling
+
+
+def _size_without_totals(
+    body: Grid, rows: list[Hashable], columns: list[Hashable], decimal: str | None
+) -> list[int]:
+    """The numbers of rows and of columns that come before a matrix's totals."""
+    size = []
+    for grid, labels in (body, rows), (body.transpose(), columns):
+        cells = np.column_stack([grid.cells, np.array(list(map(str, labels)), object)])
+        named = replace(grid, cells=cells, columns=np.append(grid.columns, 0))
+        size.append(summaries.rows_of_data(named, list(range(grid.width)), decimal))
+    return size
 
 
 def _labels(grid: Grid) -> Cells:

@@ -43,18 +43,20 @@ _CLASS_HEADING = re.compile(
     r"|variety|cultivar|diagnosis|outcome|klasse|gruppe|kategorie|typ|classe|groupe|cat[eé]gorie"
     r"|clase|grupo|gruppo|categor[ií]a|tipo|класс|группа|クラス)"
     r"([ _.-]?(id|no\.?|nr\.?|num|number|label|code|index))?"
-    r"|.+[ _.-](class|label|group|cluster|category|type)"
+    r"( ?\(.*\))?|.+[ _.-](class|label|group|cluster|category|type)"
     r"|.*([类類组組][别別号號型]|[分种種聚][类類]|分[组組]|[标標][签籤]|品[种種])|[类類组組]",
     re.I,
 )
 _TIME_HEADING = re.compile(
-    r"year|yr|month|day|quarter|date|timestamp|jahr|monat|datum|ann[ée]e|mois|a[ñn]o|anno|jaar"
+    r"year|yr|month|quarter|date|timestamp|jahr|monat|datum|ann[ée]e|mois|a[ñn]o|anno|jaar"
     r"|год|年[份度]?|月份?|季度|日期|연도",
     re.I,
 )
+_DAY_HEADING = re.compile("day", re.I)  # It also heads measurements, as in day and night.
 _MENTIONS_YEAR = re.compile(r"year|yr|jahr|ann[ée]e|año|time|period|年|[时時][间間]", re.I)
 
 FEW_CODES = 10  # Whole numbers of at most so many kinds could be the codes of classes.
+SMALL_CODES = 31  # Numbers up to this could be classes or days, even if none is repeated.
 LEAST_CLASS_SIZE = 3  # Codes of classes occur at least so often, on average.
 UNLIKELY_BY_CHANCE = 6  # So many rows rarely rise steadily, or all look like years, by chance.
 UNLIKELY_SORTED = 12  # So many rows are rarely sorted into blocks by chance.
@@ -116,6 +118,14 @@ class Column:
     @property
     def is_whole(self) -> bool:
         return len(self.integers) > 0
+
+    @property
+    def could_be_codes(self) -> bool:
+        """Whether the numbers are whole, and are not large and mostly distinct as amounts are."""
+        if not self.is_whole:
+            return False
+        are_small = abs(self.kinds).max() <= max(SMALL_CODES, len(self.kinds))
+        return self.is_first or are_small or 2 * len(self.kinds) <= len(self.cells)
 
     @cached_property
     def is_distinct(self) -> bool:
@@ -203,9 +213,10 @@ RULES = (
     Rule(Role.VALUE, "a result",  # The classes that c-means wrote read back with its memberships.
          lambda c: c.heading == "class" and any(o.heading == "membership 1" for o in c.table)),
     Rule(Role.CLASS, "classes",
-         lambda c: c.is_headed(_CLASS_HEADING) and c.is_whole),
+         lambda c: c.is_headed(_CLASS_HEADING) and c.could_be_codes),
     Rule(Role.TIME, "dates",
-         lambda c: c.is_headed(_TIME_HEADING) and c.is_whole),
+         lambda c: (c.is_headed(_TIME_HEADING) and c.is_whole)
+         or (c.is_headed(_DAY_HEADING) and (c.could_be_codes or c.rises))),
     Rule(Role.TIME, "years",
          lambda c: _MENTIONS_YEAR.search(c.heading or "") and c.holds_years),
     Rule(Role.ID, "ids",

@@ -1,5 +1,6 @@
 """From the numbers in a file to degrees: their range, their scale, and the two directions."""
 
+import math
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from fuzzyrel.files.grid import Grid
-from fuzzyrel.files.numbers import Floats, read_numbers
+from fuzzyrel.files.numbers import ROUNDING, Floats, read_numbers
 from fuzzyrel.files.triangles import has_empty_half, mirrored
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.pairs import SCALES
 
+Pair = tuple[Hashable, Hashable]
 Triple = tuple[Hashable, Hashable, float]
 
 # How the numbers of (x, y) and (y, x) become one. Each takes numbers or arrays.
@@ -28,11 +30,18 @@ CORRELATIONS: dict[str, Callable[[Floats], Floats]] = {
     "abs_correlation": np.abs,
 }
 WEIGHTS = (*SCALES, *CORRELATIONS)
-ROUNDING = 1e-14  # A number that is this close to its range, or to its mirror image, is in order.
+_DOUBLE_ROUNDING = 1e-14
 DIRECTIONS_ADVICE = (
     "pass directions='mean' (--directions mean) for the mean of the two, "
     "or directions='max' (--directions max) for the larger"
 )
+
+
+def rounding_slack(values: Floats) -> float:
+    """How far from 0 rounding may have left a count or a distance among these."""
+    most = float(values.max())
+    # It does not grow with the numbers as single precision would, or -1 would pass among millions.
+    return max(ROUNDING * min(most, 1), _DOUBLE_ROUNDING * most)
 
 
 def symmetrized(square: Floats, directions: str) -> Floats:
@@ -66,6 +75,10 @@ class Scaling:
         return bool(self.symmetric or self.directions)
 
     @property
+    def are_counts(self) -> bool:
+        return self.weights in SCALES and self.weights != "distance"
+
+    @property
     def diagonal(self) -> int:
         """The number of an object with itself, where a matrix leaves its diagonal blank."""
         return 0 if self.weights in SCALES else 1
@@ -79,12 +92,12 @@ class Scaling:
             low, rule = -1.0, "correlations lie in [-1, 1]"
         elif self.weights:
             high, rule = np.inf, "weights cannot be negative"
-        slack = ROUNDING * (max(most, 1) if self.weights in SCALES else 1)
+        slack = rounding_slack(values) if self.weights in SCALES else ROUNDING
         if low - slack <= least and most <= high + slack:
             return np.clip(values, low, high)
         i, j = np.argwhere((values < low - slack) | (values > high + slack))[0]
         advice = "correct it"
-        if least >= -ROUNDING * most:
+        if least >= -rounding_slack(values):
             advice += (
                 " or, to scale counts, pass weights='max' (--weights max), "
                 "and for distances weights='distance' (--weights distance)"
@@ -112,11 +125,10 @@ class Scaling:
         positions = {y: j for j, y in enumerate(ys)}
         square, scaling = values[:, [positions[x] for x in xs]], self
         if self.is_symmetric:
-            adds_up = self.weights in SCALES and self.weights != "distance"
-            if has_empty_half(square) or not (self.directions or adds_up):
+            if has_empty_half(square) or not (self.directions or self.are_counts):
                 square = mirrored(square)
-            elif self.directions:
-                square = symmetrized(square, self.directions)
+            elif self.directions or (square != square.T).any():
+                square = symmetrized(square, self.directions or "sum")
             if (square == square.T).all():  # Each pair has one number, which stands there twice.
                 scaling = replace(self, directions="max")
         # A count or a degree of 0 says nothing. The diagonal comes first, to keep every object.
@@ -140,9 +152,11 @@ class Scaling:
 
     def _one_way(self, triples: Iterable[Triple]) -> tuple[list[Triple], list[str]]:
         """The triples with one number for the two directions of each pair, and notes."""
-        given: dict[tuple[Hashable, Hashable], float] = {}
+        given: dict[Pair, float] = {}
         clashes: list[Triple] = []  # `from_pairs` judges a degree that is repeated differently.
+        has_repeats = False
         for x, y, number in triples:
+            has_repeats = has_repeats or (x, y) in given
             if (x, y) not in given:
                 given[x, y] = number
             elif self.weights in SCALES:
@@ -150,7 +164,7 @@ class Scaling:
             elif given[x, y] != number:
                 clashes.append((x, y, number))
         twice = [(x, y) for x, y in given if x != y and (y, x) in given]
-        directions = self.directions or self._default_directions(given, twice)
+        directions = self.directions or self._default_directions(given, twice, has_repeats)
         for x, y in twice:
             if (x, y) in given:
                 given[x, y] = float(DIRECTIONS[directions](given[x, y], given.pop((y, x))))
@@ -162,12 +176,18 @@ class Scaling:
         return [(x, y, number) for (x, y), number in given.items()] + clashes, notes
 
     def _default_directions(
-        self, given: dict[tuple[Hashable, Hashable], float], twice: list[tuple[Hashable, Hashable]]
+        self, given: dict[Pair, float], twice: list[Pair], has_repeats: bool
     ) -> str:
         """How the directions combine under `symmetric` alone, or a question if that is open."""
         if self.weights == "distance":
             return "min"
-        differing = [(x, y) for x, y in twice if abs(given[x, y] - given[y, x]) > ROUNDING]
+        differing = [
+            (x, y)
+            for x, y in twice
+            if not math.isclose(
+                given[x, y], given[y, x], rel_tol=ROUNDING, abs_tol=_DOUBLE_ROUNDING
+            )
+        ]
         if self.weights not in SCALES:
             for x, y in differing[:1]:
                 raise ValueError(
@@ -175,9 +195,9 @@ class Scaling:
                     + DIRECTIONS_ADVICE
                 )
             return "max"
-        # Counts add up. Scores, and numbers that are merely repeated, do not: a sum would double
-        # the pairs that are given both ways against those that are given once.
-        are_counts = differing and all(number.is_integer() for number in given.values())
+        # A sum of scores would double the pairs that are given both ways against those that are
+        # given once. Whole numbers could be scores too, unless a pair has several rows to add up.
+        are_counts = has_repeats and differing and all(n.is_integer() for n in given.values())
         if twice and not are_counts and len(twice) < sum(x != y for x, y in given):
             x, y = twice[0]
             raise ValueError(

@@ -1,16 +1,16 @@
 """Symmetric matrices of which a file gives one half, and the matrices of PHYLIP."""
 
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 import numpy as np
 
 from fuzzyrel.files.grid import Cells, Grid, StoredNumber
-from fuzzyrel.files.numbers import Floats, is_number, is_word, parse_numbers
+from fuzzyrel.files.numbers import ROUNDING, Floats, is_number, is_word, parse_numbers
 
 LEAST_OBJECTS = 3  # A triangle of fewer is just a table with an empty cell.
-_BLANKS = ("", "-", "–", "—")  # Papers print a dash on the diagonal.
-_ROUNDING = 1e-7  # A diagonal that is this close to 0 or to 1 is recognised as one.
+# Papers print a dash on the diagonal, and R and NumPy fill the other half with NA or nan.
+_BLANKS = ("", "-", "–", "—", "NA", "NaN", "nan")
 
 
 def without_count_line(grid: Grid) -> Grid:
@@ -20,8 +20,12 @@ def without_count_line(grid: Grid) -> Grid:
         return grid
     if any(grid.cells[0, 1:]) or not is_word(grid.cells[1, 0]):
         return grid
-    size, filled = int(count), grid.cells[1:].astype(bool)
-    words, lines = grid.cells[1:][filled], grid.rows[1:][filled.nonzero()[0]]
+    size, below = int(count), grid.cells[1:].copy()
+    for row in below if grid.separator == " " else ():  # A name may have spaces in it.
+        if (parts := len([*takewhile(is_word, row)])) > 1:
+            row[0], row[1:parts] = " ".join(row[:parts]), ""
+    filled = below.astype(bool)
+    words, lines = below[filled], grid.rows[1:][filled.nonzero()[0]]
     # A name begins each row of a square, or of a triangle with or without its diagonal.
     rising = range(2, size + 2), range(1, size + 1)
     for lengths in [size + 1] * size, *rising, *(each[::-1] for each in rising):
@@ -138,9 +142,9 @@ def _ends_are_diagonal(grid: Grid, rows: list[list[str]], is_lower: bool) -> boo
         return parse_numbers(replace(grid, cells=dotted), [""], ".")
 
     ends = numbers([row[-1 if is_lower else 0] for row in rows])
-    if (abs(ends - 1) <= _ROUNDING).all():
-        return not (numbers([cell for row in rows for cell in row]) > 1 + _ROUNDING).any()
-    return bool((abs(ends) <= _ROUNDING).all())
+    if (abs(ends - 1) <= ROUNDING).all():
+        return not (numbers([cell for row in rows for cell in row]) > 1 + ROUNDING).any()
+    return bool((abs(ends) <= ROUNDING).all())
 
 
 def _headings(row: Cells, names: list[str], count: int) -> list[str]:

@@ -142,10 +142,10 @@ def _listed(column: np.ndarray[Any, Any]) -> list[object]:
 
 
 def _mark(relation: FuzzyRelation) -> str:
-    """The mark for integer labels; the default 0…n-1 need none, as they match by position."""
-    axes = relation.rows, relation.columns
-    integers = all(type(label) is int for label in chain(*axes))
-    return INTEGER_MARK if integers and any([*a] != [*range(len(a))] for a in axes) else ""
+    """The mark for integer labels. A relation without labels needs none: it matches by position."""
+    is_labelled = relation._operand.rows.given or relation._operand.columns.given
+    integers = all(type(label) is int for label in chain(relation.rows, relation.columns))
+    return INTEGER_MARK if is_labelled and integers else ""
 
 
 def _matrix_rows(

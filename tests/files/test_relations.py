@@ -101,3 +101,29 @@ def test_a_label_that_belies_the_integer_mark(text, text_file):
 def test_a_label_of_very_many_digits(text_file):
     code = "9" * 5000
     assert read_relation(text_file(f"{code},2,0.5\n2,3,0.25"))[code, "2"] == 0.5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item1,item2,item3\n1,.5,.2\n.4,1,.3\n.2,.3,1",
+        "x,Node A,Node B,Node C\nNode A,1,.5,.2\nNode B,.4,1,.3\nNode C,.2,.3,1",
+        "node,source,hub,target\nsource,1,.5,.2\nhub,.4,1,.3\ntarget,.2,.3,1",
+        ",source,hub,target\n0,1,.5,.2\n1,.4,1,.3\n2,.2,.3,1",
+    ],
+)
+def test_a_matrix_whose_labels_could_head_a_list(text_file, text):
+    found = np.asarray(read_relation(text_file(text)))
+    assert found.tolist() == [[1, 0.5, 0.2], [0.4, 1, 0.3], [0.2, 0.3, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        (",source,target,p\n0,a,b,.5\n1,b,c,.25", [("a", "b", 0.5), ("b", "c", 0.25)]),
+        (",source,target\n0,0,1\n1,1,2", [("0", "1", 1), ("1", "2", 1)]),
+        ('"","from","to"\n"1","a","b"\n"2","b","c"', [("a", "b", 1), ("b", "c", 1)]),
+    ],
+)
+def test_pairs_beside_the_index_of_a_data_frame(text_file, text, pairs):
+    assert list(read_relation(text_file(text)).pairs()) == pairs

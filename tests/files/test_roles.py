@@ -26,6 +26,9 @@ def csv(header, *columns):
         ("cluster", ["", *MIXED[1:]]),
         *((name, YEARS) for name in ("Year", "年份", "fiscal year", "Jahr")),
         ("Month", SORTED),
+        ("Day", [code * 28 for code in SORTED]),
+        ("Class (0-2)", MIXED),
+        ("class", [101 * code for code in MIXED]),
     ],
 )
 @pytest.mark.parametrize("place", [0, 1, 2])
@@ -76,7 +79,16 @@ def test_small_whole_numbers_are_ordinary_indicators(text_file, rows, header):
 
 @pytest.mark.parametrize(
     ("heading", "cells"),
-    [("rooms", MIXED), ("years", MIXED), ("class size", MIXED), ("target", MEASURED[:, 0])],
+    [
+        ("rooms", MIXED),
+        ("years", MIXED),
+        ("class size", MIXED),
+        ("target", MEASURED[:, 0]),
+        *(
+            (name, [40 + i * 7 % 23 for i in range(18)])
+            for name in ("day", "target", "sales by group")
+        ),
+    ],
 )
 def test_a_heading_explains_an_indicator(text_file, heading, cells):
     table = read_table(text_file(csv(f"a,b,{heading}", *MEASURED.T, cells)))

@@ -1,5 +1,6 @@
 """How the numbers in a relation's file become degrees."""
 
+import numpy as np
 import pytest
 
 from fuzzyrel.files import read_relation
@@ -56,7 +57,9 @@ def test_correlations(text_file, text, symmetric):
 def test_only_rounding_is_forgiven(text_file, text):
     R = read_relation(text_file(text.format("1.0000000000000002", "-2e-16")))
     assert (R["a", "a"], R["a", "b"]) == (1, 0)
-    for faulty in ("1.000000001", "0"), ("1", "-1e-9"):
+    R = read_relation(text_file(text.format(np.float32(1) + 2**-22, -(2**-23))))
+    assert (R["a", "a"], R["a", "b"]) == (1, 0)
+    for faulty in ("1.00001", "0"), ("1", "-1e-5"):
         with pytest.raises(ValueError, match="degrees lie in"):
             read_relation(text_file(text.format(*faulty)))
 
@@ -73,3 +76,39 @@ def test_only_rounding_is_forgiven(text_file, text):
 )
 def test_the_column_of_degrees(text_file, text, options, degree):
     assert read_relation(text_file(text), **options)["a", "b"] == degree
+
+
+def test_whole_scores_are_not_added_up_unasked(text_file):
+    path = text_file("from,to,percent\nu,v,55\nv,u,57\nv,w,80")
+    with pytest.raises(ValueError, match="directions='mean'"):
+        read_relation(path, symmetric=True, weights="max")
+    assert read_relation(path, directions="mean", weights="max")["u", "v"] == 0.7
+
+
+def test_a_full_matrix_of_counts_adds_up_with_its_zeros(text_file):
+    path = text_file(",a,b,c\na,0,3,0\nb,5,0,1\nc,2,3,0")
+    R = read_relation(path, symmetric=True, weights="max")
+    assert (R["a", "b"], R["b", "c"], R["a", "c"]) == (1, 0.5, 0.25)
+
+
+def test_a_negative_count_is_no_rounding_error_among_millions(text_file):
+    with pytest.raises(ValueError, match="holds -1; weights cannot be negative"):
+        read_relation(text_file("from,to,n\na,b,90000000\nb,c,-1"), weights="max")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,b,c,Total\na,0,3,1,4\nb,8,0,1,9\nc,2,4,0,6\nTotal,10,7,2,19",
+        ",a,b,c,Sum\na,0,3,1,4\nb,8,0,1,9\nc,2,4,0,6",
+        ",a,b,c\na,0,3,1\nb,8,0,1\nc,2,4,0\nTotal,10,7,2",
+    ],
+)
+def test_the_totals_of_a_matrix_of_counts_are_no_object(text_file, text):
+    R = read_relation(text_file(text), weights="max")
+    assert (R.labels, R["c", "b"]) == (("a", "b", "c"), 0.5)
+
+
+def test_an_object_may_be_called_total(text_file):
+    path = text_file(",BP,Esso,Total\nBP,0,3,1\nEsso,8,0,1\nTotal,2,4,0")
+    assert read_relation(path, weights="max")["Total", "Esso"] == 0.5

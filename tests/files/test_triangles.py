@@ -54,6 +54,8 @@ def test_a_half_filled_sheet(workbook, lower, diagonal, names):
         "4\nAnt .2 .9 .7\nBee .8 .6\nCod .3\nDoe",
         "    Ant Bee Cod\nBee 0.2\nCod 0.9 0.8\nDoe 0.7 0.6 0.3",  # as R prints distances
         "km,Ant,Bee,Cod,Doe\nBee,.2\nCod,.9,.8\nDoe,.7,.6,.3",
+        ",Ant,Bee,Cod,Doe\nAnt,0,.2,.9,.7\nBee,NA,0,.8,.6\nCod,NA,NA,0,.3\nDoe,NA,NA,NA,0",
+        ",Ant,Bee,Cod,Doe\nAnt,nan,nan,nan,nan\nBee,.2,nan,nan,nan\nCod,.9,.8,nan\nDoe,.7,.6,.3",
         ",1,2,3\nAnt\nBee,.2\nCod,.9,.8\nDoe,.7,.6,.3",
         ",Ant,Bee,Cod,Doe\nAnt,-,.2,.9,.7\nBee,.2,-,.8,.6\nCod,.9,.8,-,.3\nDoe,.7,.6,.3,-",
     ],
@@ -79,3 +81,11 @@ def test_distances_of_one_on_the_edge_are_no_diagonal(text_file):
 def test_gaps_and_slips_are_still_errors(text_file, text, message):
     with pytest.raises(ValueError, match=message):
         read_table(text_file(text))
+
+
+@pytest.mark.parametrize("rows", [("0 1 5", "1 0 4", "5 4 0"), ("", "1", "5 4")])
+def test_names_with_spaces_in_phylip(text_file, rows):
+    names = ["Red fox", "Wolf", "Sea otter"]
+    lines = (f"{name:10} {row}" for name, row in zip(names, rows, strict=True))
+    table = read_table(text_file("\n".join(["    3", *lines])))
+    assert (table.labels, table.values.tolist()) == (names, [[0, 1, 5], [1, 0, 4], [5, 4, 0]])

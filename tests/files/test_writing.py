@@ -110,7 +110,7 @@ def test_a_closure_in_small_components_is_written_as_pairs(tmp_path, monkeypatch
         write_table(tmp_path / "out.csv", closure)
     again = read_relation(tmp_path / "out.csv")
     assert (again.storage, again.to_sparse().nnz) == ("sparse", 9000)
-    assert [again["0", "2"], again["2997", "2999"], again["2", "3"]] == [1 / 8, 2 / 8, 0]
+    assert [again[0, 2], again[2997, 2999], again[2, 3]] == [1 / 8, 2 / 8, 0]
 
 
 def test_rounding_error_is_written_as_zero(path):
@@ -167,3 +167,10 @@ def test_permissions(path):
     path.chmod(0o640)
     write_table(path, columnar(a=[1]))
     assert stat.S_IMODE(path.stat().st_mode) == 0o640
+
+
+@pytest.mark.parametrize("size", [3, 3000])
+def test_labels_that_count_from_zero_read_back(tmp_path, size):
+    R = FuzzyRelation.from_pairs((i, i + 1, 0.5) for i in range(size))
+    write_table(tmp_path / "R.csv", R)
+    assert read_relation(tmp_path / "R.csv") == R
