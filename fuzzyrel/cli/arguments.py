@@ -71,9 +71,10 @@ def _clustering(command: ArgumentParser) -> None:
 def _centres(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--input", choices=["samples"], help="take a square or a list of pairs for samples")
-    add("-k", type=int, help="the number of classes (default: the elbow of the SSE)")
+    add("-k", type=int, help="the number of classes (default: the knee of the SSE, or 1 if none)")
     add("--metric", choices=METRICS, default="euclidean", help="default: euclidean")
     add("--fuzzy", action="store_true", help="fuzzy c-means, with a degree in each class")
+    add("--m", type=float, help="the fuzzifier (default: 2, or less if the centres coincide)")
     add("--standardize", choices=STANDARDIZATIONS, default="none", help="default: none")
     add("--seed", type=int, default=0, metavar="N", help="for the starting centres (default: 0)")
 

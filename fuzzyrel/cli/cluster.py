@@ -22,8 +22,8 @@ INPUTS = {
         trees.of_samples,
         {"standardize", "similarity", "c", "decimals", "by", *_OF_TABLES},
     ),
-    "relation": (trees.of_relation, {"decimals", "symmetric", "weights"}),
-    "distances": (trees.of_distances, _OF_TABLES),
+    "relation": (trees.of_relation, {"decimals", "symmetric", "directions", "weights", "degree"}),
+    "distances": (trees.of_distances, {"directions", *_OF_TABLES}),
 }
 
 

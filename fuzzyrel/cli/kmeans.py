@@ -28,7 +28,7 @@ class KMeansReport:
         metric, seed, k = options.metric, whole_number(options.seed, "--seed", 0), options.k
         if options.fuzzy and metric != "euclidean":
             raise ValueError(f"--metric {metric} has no meaning with --fuzzy, which is Euclidean")
-        m = vars(options).get("m")
+        m = options.m
         if m is not None and not options.fuzzy:
             raise ValueError("--m is the fuzzifier of fuzzy c-means, so it needs --fuzzy")
         table, self._account = load_table(options)

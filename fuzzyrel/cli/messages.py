@@ -8,9 +8,14 @@ from fuzzyrel.relation.display import printable
 _BOTH_SPELLINGS = re.compile(r"(?:\w+=\S* (?:or|and) )?\w+=\S* \((--[^)]*)\)")
 _WAYS_OUT = {
     r"use from_weights": "use --weights max",
-    r"(distances are symmetric, but [^;]*).*": (
-        r"\1; correct it, or pass --directions mean for the mean of the two"
+    r"Take the mean of the two directions with .*": (
+        "Correct it, or pass --directions mean for the mean of the two"
     ),
+    r"If these are correlations, use 1 - d.*": (
+        "Correct it or, if these are correlations, pass --input relation --weights abs_correlation "
+        "for |r|, or --input relation --weights signed_correlation for (1 + r) / 2"
+    ),
+    r", as d \* \(1 - np\.eye.*": "",
     r"use 'average', or the similarity 'euclidean' on samples, or PartitionTree.*": (
         "use --linkage average, or samples with --similarity euclidean, or --input distances"
     ),

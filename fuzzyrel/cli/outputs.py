@@ -15,11 +15,6 @@ from fuzzyrel.relation.display import printable
 
 PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 DOTS_PER_INCH = 150
-NO_FONT = (
-    "no installed font has every letter of the labels, so the picture shows some as boxes; install "
-    "one that has them, such as Noto Sans CJK for Chinese, and delete {} so that Matplotlib "
-    "looks for fonts again"
-)
 
 
 def check(options: Namespace) -> None:
@@ -56,15 +51,12 @@ def write(report: Report, options: Namespace) -> None:
 
 
 def _save_picture(report: Report, path: Path) -> None:
-    from matplotlib import get_cachedir
     from matplotlib.figure import Figure
 
-    # Matplotlib warns once for each letter that it cannot draw.
+    # A warning, such as that of a missing font, comes once for each part of the picture.
     with warnings.catch_warnings(record=True) as caught:
         figure = Figure(layout="constrained")
         report.draw(figure)
         figure.savefig(path, dpi=DOTS_PER_INCH, bbox_inches="tight")
-    no_font = NO_FONT.format(Path(get_cachedir(), "fontlist-*.json"))
-    notes = (no_font if "Glyph" in str(each.message) else str(each.message) for each in caught)
-    for note in dict.fromkeys(notes):
+    for note in dict.fromkeys(str(each.message) for each in caught):
         print(f"fuzzyrel: {printable(note)}", file=sys.stderr)

@@ -35,12 +35,6 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
 
 def load_table(options: Namespace, column_noun: str = "indicator") -> tuple[Table, Account]:
     """The table in the file. Without `--input`, it must plainly be one of samples."""
-    kind = options.input or "samples"
-    for name in ("degree", "directions") if kind == "samples" else ("degree",):
-        if vars(options).get(name) is not None:
-            raise ValueError(
-                f"--{name} has no meaning for --input {kind}; it is for --input relation"
-            )
     inspect = None if options.input else partial(guard.require_no_pairs, command=options.command)
     reading = options.id, options.columns, options.header, options.decimal
     with _opened(options) as grid:

@@ -4,6 +4,8 @@ from argparse import Namespace
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from fuzzyrel.cli import steps
 from fuzzyrel.cli.sources import Account, given, load_relation, load_table
 from fuzzyrel.clustering.dynamic import dynamic_clustering
@@ -11,7 +13,7 @@ from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.samples import whole_number
 from fuzzyrel.clustering.scores import Scores
 from fuzzyrel.clustering.tree import PartitionTree
-from fuzzyrel.files.scaling import DIRECTIONS_ADVICE, symmetrized
+from fuzzyrel.files.scaling import DIRECTIONS_ADVICE, rounding_slack, symmetrized
 from fuzzyrel.files.triangles import has_empty_half, mirrored
 from fuzzyrel.relation import FuzzyRelation
 
@@ -100,6 +102,8 @@ def of_distances(options: Namespace) -> Clustering:
     places = {name: j for j, name in enumerate(table.columns)}
     if places.keys() == {*names}:
         square = table.values[:, [places[name] for name in names]]
+        should_be_zero = (square < 0) | np.eye(len(square), dtype=bool)
+        square[should_be_zero & (abs(square) <= rounding_slack(square))] = 0
         if has_empty_half(square):
             square = mirrored(square)
         elif options.directions:

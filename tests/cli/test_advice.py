@@ -41,6 +41,7 @@ def advised(message):
         "2\n9,8\n11,10,3",
         LISTED,
         "who,whom,trust\n" + LISTED,
+        ",source,target,weight\n0,1,2,30\n1,2,7,5\n2,1,7,12\n3,7,4,1",
         numbered(LISTED),
         numbered(LISTED.replace(".", "1")),
     ],
@@ -92,6 +93,12 @@ def test_two_columns_of_answers_are_no_pairs(run, save):
             ALIKE.replace(",.2", ",-.2"),
             "--input relation",
             ["--weights signed_correlation"],
+            PAIRED,
+        ),
+        (
+            ALIKE.replace(",.2", ",-.2"),
+            "--input distances",
+            ["--input relation --weights abs_correlation"],
             PAIRED,
         ),
         (ALIKE.replace(",.2", ",-.2"), "--input relation", ["--weights abs_correlation"], PAIRED),
@@ -162,3 +169,20 @@ def test_the_report_says_why_a_column_was_left_out(run, save):
 )
 def test_options_of_relations_are_refused_elsewhere(run, line):
     assert "has no meaning" in run.error(f"cluster {line}")
+
+
+@pytest.mark.parametrize("header", ["item1,item2,item3", "from,to,gold"])
+def test_indicators_whose_headings_could_be_those_of_pairs(run, save, header):
+    save("t.csv", f"{header}\n1,1.5,4\n4,5,1\n2,3,1\n7,9,2")
+    assert run.json("cluster t.csv")["input"]["columns"] == header.split(",")
+
+
+def test_distances_from_single_precision(run, save):
+    save("t.csv", "-1.2e-07,.1,.9,.8\n.1,1.2e-07,.7,.9\n.9,.7,0,.2\n.8,.9,.2,6e-08")
+    assert run.json("cluster t.csv --input distances")["partition"]["classes"] == NUMBERED
+
+
+@pytest.mark.parametrize("slip", [("b,2", "b,3"), ("b,2,0", "b,2,5"), (",2", ",-2")])
+def test_advice_on_distances_needs_no_python(run, save, slip):
+    save("t.csv", APART.replace(*slip))
+    assert not re.search(r"\bd\b", run.error("cluster t.csv --input distances"))

@@ -68,3 +68,12 @@ def test_a_column_that_decides_is_named_and_the_advice_works(run, save, options)
     found = run.json(f"kmeans t.csv {options} --standardize zscore")
     assert not found["notes"]
     assert all(len({int(x[1:]) % 2 for x in each}) == 1 for each in found["partition"]["classes"])
+
+
+def test_a_given_fuzzifier_is_used(run):
+    found = run.json("kmeans t.csv -k 3 --fuzzy --m 3")
+    x = read_table("t.csv").values
+    nearness = 1 / abs(x - np.ravel(found["centers"]))  # to the power 2 / (m - 1)
+    expected = nearness / nearness.sum(axis=1, keepdims=True)
+    np.testing.assert_allclose(list(found["memberships"].values()), expected, atol=1e-4)
+    assert "needs --fuzzy" in run.error("kmeans t.csv --m 3")

@@ -1,9 +1,7 @@
 """The command among terminals, pipes and pictures."""
 
-import glob
 import io
 import os
-import re
 import subprocess
 import sys
 import time
@@ -136,7 +134,8 @@ def test_the_advice_on_fonts_works(save, tmp_path):
         return process(*line.split(), XDG_DATA_HOME=str(tmp_path), MPLCONFIGDIR=str(tmp_path))
 
     save("t.csv", "name,x\na\U0010fffd,1\nb,2\nc,9\n")
-    (cache,) = glob.glob(re.search(r"delete (\S+)", draw().stderr)[1])
+    (warning,) = draw().stderr.splitlines()
+    assert "install a font" in warning and warning.endswith("draw again")
     font, glyphs = FontBuilder(1000), [".notdef", "rare"]
     font.setupGlyphOrder(glyphs)
     font.setupCharacterMap({0x10FFFD: "rare"})
@@ -148,9 +147,8 @@ def test_the_advice_on_fonts_works(save, tmp_path):
     font.setupPost()
     os.mkdir("fonts")
     font.save("fonts/rare.ttf")
-    os.remove(cache)
     done = draw()
-    assert done.returncode == 0 and "font has" not in done.stderr
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_the_bar_waits_for_a_terminal_and_for_long_work(capsys, monkeypatch):
