@@ -32,6 +32,9 @@ WEAK_EVIDENCE, FAINT_EVIDENCE = 0.3, 0.05
 # So many evenly spread tables are drawn, of at most so many rows. An SSE is lower than theirs if it
 # lies so many of their standard deviations below their mean.
 EVEN_TABLES, EVEN_ROWS, EVEN_DEVIATIONS = 8, 1000, 4
+# A cloud with a long tail also splits better than those tables, but into a bulk and small pieces.
+# So a low SSE counts only if no class is more than so many times as large as another.
+EVEN_SIZES = 5
 
 
 class Search:
@@ -106,9 +109,10 @@ class Search:
         k = self._usual_knee(min(most, USUAL_MOST))
         if k > max(knees, default=1):
             classes, squares = self._partition(k)
-            evidence = self._valleys.evidence(classes)
+            evidence, sizes = self._valleys.evidence(classes), np.bincount(classes)
             if evidence >= (WEAK_EVIDENCE if knees else 1) or (
                 evidence >= FAINT_EVIDENCE
+                and sizes.max() <= EVEN_SIZES * sizes.min()
                 and squares < self._squares[0] * _even_share(self._problem, k, random)
             ):
                 knees.append(k)
@@ -135,7 +139,8 @@ def _even_share(problem: Problem, k: int, random: "np.random.Generator") -> floa
     """Return the least share of the total squares that k classes leave in a table without groups.
 
     The tables are uniform in a box with the samples' principal variances, since no single cloud of
-    those variances splits much better. Tibshirani, Walther and Hastie (2001) call this the gap.
+    those variances splits much better into classes of like sizes. Tibshirani, Walther and Hastie
+    (2001) call this the gap.
     """
     lengths = np.linalg.svd(problem.points - problem.points.mean(axis=0), compute_uv=False)
     size, logarithms = min(problem.size, EVEN_ROWS), []

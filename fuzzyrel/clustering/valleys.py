@@ -5,6 +5,8 @@ A sample's margin is its distance from the border with the next nearest class: 0
 samples beside them, so the margins are densest at 0. Between groups they are densest near 1.
 """
 
+import math
+
 import numpy as np
 
 from fuzzyrel.clustering.centres import Problem
@@ -18,7 +20,9 @@ DEPTH = 1.4
 EVIDENCE, EVIDENCE_PER_CLASS = 7.5, 0.25
 # The share of that ratio which the smaller side of the borders must reach alone. A border through
 # the tail of one skewed cloud has fewer samples on one side only.
-SMALLER_SIDE = 0.3
+SMALLER_SIDE = 0.45
+# The valley beside the smaller side may reach across the border, as far as this margin.
+ACROSS = 0.5
 # A table of fewer samples than this could hardly reach that ratio, so it needs less in proportion.
 FEW_SAMPLES = 15
 # The ranges of margins that are tried end at so many quantiles.
@@ -27,6 +31,9 @@ QUANTILES = 24
 LEAST_SHARE = 0.02
 # A column with at least so many values, most of them one step apart, has been rounded.
 LEAST_ROUNDED = 5
+# A column with fewer values holds codes, such as yes and no, if no gap between them is more than so
+# many times the least gap in any column.
+WIDEST_CODE_GAP = 3.5
 
 
 class Valleys:
@@ -34,8 +41,8 @@ class Valleys:
 
     def __init__(self, problem: Problem, random: "np.random.Generator") -> None:
         self._problem, self._points = problem, problem.points
-        steps = np.array([_rounding_step(column) for column in problem.points.T])
-        if steps.any():  # The empty space between rounded values is no valley.
+        steps = _rounding_steps(problem.points)
+        if steps.any():  # The empty space between rounded values or codes is no valley.
             self._points = self._points + steps * (random.random(self._points.shape) - 0.5)
 
     def evidence(self, classes: Array, coarser: Array | None = None) -> float:
@@ -53,7 +60,11 @@ class Valleys:
             tested &= parents[own] == parents[other]
         needed = EVIDENCE + EVIDENCE_PER_CLASS * len(sizes)
         needed *= min(len(classes) / FEW_SAMPLES, 1)
-        of_smaller = _log_ratio(margins[tested & (sizes[own] <= sizes[other])])
+        is_smaller = sizes[own] <= sizes[other]
+        smaller, larger = margins[tested & is_smaller], margins[tested & ~is_smaller]
+        # The valley beside a small group reaches past the border, and that of a tail does not.
+        across = np.append(ACROSS + smaller, ACROSS - larger[larger < ACROSS])
+        of_smaller = max(_log_ratio(smaller), _log_ratio(across))
         return min(_log_ratio(margins[tested]), of_smaller / SMALLER_SIDE) / needed
 
     def _margins(self, classes: Array, sizes: Array) -> tuple[Array, Array, Array]:
@@ -82,11 +93,25 @@ class Valleys:
         return own, other, margins
 
 
-def _rounding_step(column: Array) -> float:
-    """Return the step to which a column has been rounded, or 0."""
-    steps = np.diff(np.unique(column))
-    is_rounded = len(steps) + 1 >= LEAST_ROUNDED and np.median(steps) < 1.5 * steps.min()
-    return float(steps.min()) if is_rounded else 0.0
+def _rounding_steps(points: Array) -> Array:
+    """Return the step between the rounded values or the codes of each column, or 0 for others."""
+    gaps = [np.diff(np.unique(column)) for column in points.T]
+    least = np.array([each.min(initial=np.inf) for each in gaps])
+    is_rounded, is_coded = np.zeros((2, len(gaps)), bool)
+    for column, own in enumerate(gaps):
+        if len(own) + 1 >= LEAST_ROUNDED:
+            is_rounded[column] = np.median(own) < 1.5 * own.min()
+        elif len(own):
+            is_coded[column] = own.max() < WIDEST_CODE_GAP * least.min()
+    if is_coded.any() and _are_repeated_points(points, math.prod(len(own) + 1 for own in gaps)):
+        is_coded[:] = False
+    return np.where(is_rounded | is_coded, least, 0.0)
+
+
+def _are_repeated_points(points: Array, cells: int) -> bool:
+    """Tell whether the rows are copies of a few points, in a mostly empty grid of `cells`."""
+    _, copies = np.unique(points + 0.0, axis=0, return_counts=True)
+    return len(copies) < LEAST_ROUNDED or bool(copies.min() > 1 and 2 * len(copies) < cells)
 
 
 def _log_ratio(margins: Array) -> float:

@@ -61,6 +61,25 @@ def test_rounding_and_outliers_neither_make_groups_nor_hide_them():
     assert elbow(points.round()).k == 3 and elbow(np.vstack([points, [[999999, 0]]])).k == 4
 
 
+@pytest.mark.parametrize(("columns", "codes"), [(3, 2), (6, 2), (4, 3), (2, 4)])
+def test_random_answers_to_a_survey_have_no_knee(columns, codes):
+    answers = np.random.default_rng(3).integers(codes, size=(250, columns))
+    assert elbow(answers).k == 1 == elbow(standardize(answers, "zscore")).k
+
+
+def test_groups_of_coded_rows_are_counted_and_not_their_distinct_rows():
+    random = np.random.default_rng(4)
+    opinions = np.kron(np.eye(3), np.ones((50, 5))) > 0
+    assert elbow(opinions ^ (random.random(opinions.shape) < 0.1)).k == 3
+    assert elbow(np.repeat(np.eye(12), 5, axis=0)).k == 12
+    assert elbow(random.integers([2, 3], size=(120, 2)) * [100, 1]).k == 2
+
+
+def test_a_long_tail_is_not_cut_into_groups():
+    tables = np.random.default_rng(6).lognormal(0, 1.5, (10, 80, 3))
+    assert sum(elbow(table).has_knee for table in tables) <= 1
+
+
 @pytest.mark.parametrize("scaling", ["none", "range", "zscore"])
 def test_three_irises(scaling):
     assert elbow(standardize(IRIS, scaling)).k == 3
