@@ -25,6 +25,8 @@ FUZZIFIERS = (2.0, 1.7, 1.5, 1.4, 1.3, 1.2, 1.15, 1.1, 1.05, 1.02, 1.01, 1.001)
 COINCIDING = 0.02
 # A run stops once centres coincide and the least gap has shrunk to this share of its first value.
 COLLAPSED = 1e-4
+# The weights of a sample are about k^-m. Below this they underflow, and no centre would move.
+LEAST_WEIGHT = 1e-250
 
 
 class FuzzyCentres(Centres):
@@ -84,6 +86,12 @@ def fuzzy_cmeans(
         raise ValueError(f"tol must be a number, 0 or more; got {tol!r}")
     passes = min(whole_number(max_iter, "max_iter"), USUAL_ITERATIONS)
     problem = Problem(read_samples(samples), k, METRICS["euclidean"], passes)
+    if m is not None and problem.k ** -float(m) < LEAST_WEIGHT:
+        most = math.floor(-math.log(LEAST_WEIGHT, problem.k))
+        raise ValueError(
+            f"the fuzzifier m can be at most {most} for {k} classes, since the weights "
+            f"membership^m underflow past that; got {m!r}"
+        )
     start = problem.spread_centres(generator(seed)) if init is None else problem.given_centres(init)
     are_distinct = _gaps(problem, start).all()
     for fuzzifier in (FUZZIFIERS if are_distinct else FUZZIFIERS[:1]) if m is None else [float(m)]:
@@ -97,7 +105,7 @@ def fuzzy_cmeans(
     if coinciding:
         finding = f"{coinciding} of the {k} centres coincide at m = {fuzzifier:g}"
         if run.has_settled or (tol and max_iter >= MAX_ITER):
-            remedy = _remedy(m is not None, are_distinct)
+            remedy = _remedy(m is not None, init is not None, are_distinct)
             raise ValueError(f"{finding}, so no sample tells their classes apart; {remedy}")
         result._notes.append(Note(f"So far, {finding}, so no sample tells their classes apart."))
     elif m is None and fuzzifier != FUZZIFIERS[0]:
@@ -113,12 +121,14 @@ def fuzzy_cmeans(
     return result
 
 
-def _remedy(is_m_given: bool, are_starts_distinct: bool) -> str:
+def _remedy(is_m_given: bool, is_init_given: bool, are_starts_distinct: bool) -> str:
     if not are_starts_distinct:
         return "equal centres never part, so give distinct ones in init"
     if is_m_given:
         return "give a smaller m, or leave m out to have one chosen that parts them"
-    return "ask for fewer classes"
+    return (
+        "give other centres in init, or leave it out" if is_init_given else "ask for fewer classes"
+    )
 
 
 class _Run(NamedTuple):

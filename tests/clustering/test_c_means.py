@@ -67,3 +67,8 @@ def test_equal_starting_centres_are_an_error():
 def test_a_run_that_is_cut_short_says_so():
     assert "still moving after 2 iterations" in repr(fuzzy_cmeans(IRIS, 3, max_iter=2))
     assert "centres coincide" in repr(fuzzy_cmeans(NOISE, 3, m=2, max_iter=40, tol=0))
+
+
+def test_starts_far_from_every_sample_are_named_as_the_cause():
+    with pytest.raises(ValueError, match="give other centres in init"):
+        fuzzy_cmeans(IRIS, 3, init=IRIS[[0, 60, 120]] + 1e6)

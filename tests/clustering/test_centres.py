@@ -120,6 +120,7 @@ def test_the_default_elbow_stops_at_the_distinct_samples():
         (lambda: kmeans(IRIS, 2, metric="cosine"), "unknown metric"),
         (lambda: kmeans(IRIS, 2, init=IRIS[:3]), r"\(2, 4\); got \(3, 4\)"),
         (lambda: fuzzy_cmeans(IRIS, 2, m=1), "above 1"),
+        (lambda: fuzzy_cmeans(IRIS, 3, m=1000), "at most 523 for 3 classes"),
     ],
 )
 def test_bad_input(call, message):
