@@ -1,6 +1,7 @@
 """What k-means and fuzzy c-means share: checked input, starting centres, and their result."""
 
 import copy
+import functools
 import math
 from collections.abc import Sequence
 from numbers import Real
@@ -153,7 +154,10 @@ class Centres:
         step = 1 + BAND_ENTRIES // centres.shape[1]
         # The SSE in the unit of the problem's points, where it cannot overflow.
         self._squares = cost if is_sse else sum(in_slices(squares, problem.size, step))
-        self._unit, self.sse = space.unit, float(space.squared(self._squares))
+        self.sse = float(space.squared(self._squares))
+        self.partition._was_fitted_to = functools.partial(
+            _give_squares, self._centres, self.partition._assignments, space.unit, self._squares
+        )
 
     @property
     def centers(self) -> Array:
@@ -169,17 +173,6 @@ class Centres:
             notes.insert(0, Note(finding, "max_iter", max(10 * self.iterations, 100)))
         return tuple(notes)
 
-    def _was_fitted_to(self, values: Array) -> bool:
-        """Tell whether some values are the clustered ones, by whether they give the same SSE."""
-        if values.shape[1] != self._centres.shape[1]:
-            return False
-        with np.errstate(over="ignore"):
-            gaps = (values - self._centres[self.partition.assignments]) / self._unit
-            rounding = np.linalg.norm(np.spacing(values) / self._unit)
-            return math.isclose(
-                np.linalg.norm(gaps), math.sqrt(self._squares), rel_tol=1e-9, abs_tol=4 * rounding
-            )
-
     def to_columns(self) -> dict[str, Sequence[Any]]:
         """Return each sample's label and class, counted from 1, as `write_table` takes them."""
         return self.partition.to_columns()
@@ -190,3 +183,17 @@ class Centres:
 
     def __repr__(self) -> str:
         return "\n".join([self._summary(), str(self.partition), *self.notes])
+
+
+def _give_squares(
+    centres: Array, classes: Array, unit: float, squares: float, values: Array
+) -> bool:
+    """Tell whether some values are the clustered ones, by whether they give the same SSE."""
+    if values.shape[1] != centres.shape[1]:
+        return False
+    with np.errstate(over="ignore"):
+        gaps = (values - centres[classes]) / unit
+        rounding = np.linalg.norm(np.spacing(values) / unit)
+        return math.isclose(
+            np.linalg.norm(gaps), math.sqrt(squares), rel_tol=1e-9, abs_tol=4 * rounding
+        )

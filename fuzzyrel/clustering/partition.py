@@ -1,6 +1,6 @@
 """`Partition`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -51,6 +51,8 @@ class Partition:
     _better_linkage: str | None = None
     # The standardised samples that its tree was built on, for pictures of that space.
     _samples: Any = None
+    # For classes around centres, a test of whether some values are the ones that were clustered.
+    _was_fitted_to: Callable[[Array], bool] | None = None
 
     def __init__(self, assignments: Any, labels: Any = None, level: Any = None) -> None:
         ids = assignments

@@ -44,7 +44,7 @@ def _view(given: Any, result: Classes) -> _View:
             f"expected a Partition or a clustering's result; got {type(result).__name__}"
         )
     samples, classes = samples.in_order_of(partition._labels), partition.assignments
-    scaling, scaled = _clustered_values(samples, result) or ("", samples.values)
+    scaling, scaled = _clustered_values(samples, partition) or ("", samples.values)
     if not (scaling and isinstance(result, Centres)):
         centres = _means(samples.values, classes), _means(scaled, classes)
     elif scaling == "none":
@@ -54,15 +54,15 @@ def _view(given: Any, result: Classes) -> _View:
     return _View(samples, classes, centres[0], scaling or "none", scaled, centres[1])
 
 
-def _clustered_values(samples: Samples, result: Classes) -> tuple[str, Array] | None:
-    """Return the standardisation of the samples that a result was found on, and its values.
+def _clustered_values(samples: Samples, partition: Partition) -> tuple[str, Array] | None:
+    """Return the standardisation of the samples that a partition was found on, and its values.
 
-    A result does not keep the table that was standardised for it, so each way is checked.
+    k-means does not keep the table that was standardised for it, so each way is checked.
     """
     is_clustered: Callable[[Array], bool]
-    if isinstance(result, Centres):
-        names, is_clustered = list(STANDARDIZATIONS), result._was_fitted_to
-    elif clustered := getattr(getattr(result, "best", result), "_samples", None):
+    if partition._was_fitted_to:
+        names, is_clustered = list(STANDARDIZATIONS), partition._was_fitted_to
+    elif clustered := partition._samples:
         names = [clustered.scaled_by or "none"]
         is_clustered = functools.partial(_are_close, clustered.values)
     else:

@@ -64,7 +64,8 @@ def test_a_scatter_shows_the_components_of_what_was_clustered(scaling):
     scaled = fuzzyrel.standardize(WINE, scaling)
     expected = pdist(decomposition.PCA(2, svd_solver="full").fit_transform(scaled))
     classic = dynamic_clustering(WINE, scaling, linkage="ward")
-    for result in classic, classic.best, fuzzyrel.kmeans(scaled, 3, restarts=1):
+    around_centres = fuzzyrel.kmeans(scaled, 3, restarts=1)
+    for result in classic, classic.best, around_centres, around_centres.partition:
         for samples in WINE, scaled:
             ax = plot.scatter(samples, result, ax=Figure().add_subplot())
             np.testing.assert_allclose(pdist(ax.collections[0].get_offsets()), expected, atol=1e-7)
