@@ -169,7 +169,22 @@ def of_distances(square: Array, linkage: str) -> tuple[Hierarchy, float]:
             square if unit == 1 else square / unit, linkage, 1 + (linkage == "ward")
         )
         keys = np.sqrt(np.maximum(keys, 0)) if linkage == "ward" else keys
+    # The matrix is searched for rounding error only if a merge is low enough to rest on some.
+    if ((keys > 0) & (keys <= noise.subtraction_error / unit)).any():
+        is_zero = _cancelled(square, noise.subtraction_error)
+        if is_zero.any():
+            return of_distances(np.where(is_zero, 0, square), linkage)
     return _linear(order, links, keys.astype(float), unit, noise)
+
+
+def _cancelled(distances: Array, error: float) -> Array:
+    """Mark the distances that are what 1 - s leaves of a similarity s of 1, such as 2.2e-16.
+
+    Such a remainder is a whole number of the steps between floats below 1. A distance that is
+    really so small has more digits, or stands in a matrix whose distances are all small.
+    """
+    is_tiny = (distances > 0) & (distances <= error) & (distances.max() > math.sqrt(error))
+    return np.asarray(is_tiny & (1 - (1 - distances) == distances))
 
 
 def of_linkage(matrix: Array, noise: Noise) -> tuple[Hierarchy, float]:
@@ -195,7 +210,7 @@ def of_linkage(matrix: Array, noise: Noise) -> tuple[Hierarchy, float]:
         "joins a node that is joined twice",
     )
     # Distances that come from a subtraction can fall just below 0.
-    dust = noise.relative * np.max(heights, initial=0, where=np.isfinite(heights))
+    dust = noise.relative * min(np.max(heights, initial=0, where=np.isfinite(heights)), 1)
     heights = np.where((heights < 0) & (heights >= -dust), 0, heights)
     require((heights >= 0) & (heights < math.inf), "has a height that is negative or not finite")
     below = np.append(np.zeros(size), heights)[children].max(axis=1, initial=0)

@@ -94,10 +94,11 @@ def _checked(square: Array, labels: Labels, given: Array) -> Array:
 
     @functools.cache
     def tolerance() -> float:
-        # The scale is the lower quartile, so that huge distances excuse no fault in the rest.
-        dust = noise * float(square.max())
-        positive = square[square > dust]
-        return max(share * float(np.quantile(positive, 0.25)), dust) if positive.size else 0
+        # The scale is the lower quartile of the distinct distances. Huge ones, such as a number
+        # that stands for "unreachable", then excuse no fault in the rest, however many they are.
+        dust = noise * min(float(square.max()), 1)
+        distinct = np.unique(square[square > dust])
+        return max(share * float(distinct[len(distinct) // 4]), dust) if distinct.size else 0
 
     # The bits of a finite float without a sign, which leaves out -0.0 too, are below infinity's.
     bits = f"u{given.itemsize}"
@@ -124,7 +125,9 @@ def _checked(square: Array, labels: Labels, given: Array) -> Array:
         raise ValueError(f"{entry(valid)}, not 0. {remedy}")
     if given.ndim == 2 and not layout.is_symmetric(square):
         larger = np.maximum(square, square.T)
-        close = larger - square <= np.maximum(share * larger, tolerance())
+        close = larger - square <= share * larger
+        if not close.all():
+            close |= larger - square <= tolerance()
         if not close.all():
             close &= close.T
             is_triangle = not (np.triu(square, 1).any() and np.tril(square, -1).any())
