@@ -131,8 +131,11 @@ class Measure(NamedTuple):
             return keys - slack, keys + slack
         distances = self.metric.distances(keys)
         # Besides the distance itself, the coordinates of a sample and its neighbours are rounded.
-        rates = 2 * np.minimum(self.space.errors.relative, 2 * EPSILON)
-        slack = TIE * distances + self.metric.row_norms(samples.totals[0].points, rates)
+        # Only the error of float64 counts: that of float32 would let a farther sample win.
+        absolute, relative = self.space.errors
+        share = 2 * EPSILON / np.maximum(relative, 2 * EPSILON)
+        slack = self.metric.row_norms(samples.totals[0].points, 2 * share * relative)
+        slack = slack + self.metric.norms(2 * share * absolute) + TIE * distances
         slack, power = np.minimum(slack, distances / 2), 1 + self.metric.is_squared
         return (distances - slack) ** power, (distances + slack) ** power
 

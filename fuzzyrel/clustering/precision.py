@@ -114,7 +114,7 @@ def recover(
     float32. `as_given(j)` returns column j in its original type; it is called only for columns
     that are too large for a float to hold every integer. `values` is never changed.
 
-    - Integers keep their exact differences, however large they are.
+    - Integers keep their exact differences, however large they are, if they span less than 2**53.
     - A column of short decimals keeps the differences of those decimals, in float32 too.
     - Any other column that varies only by rounding error becomes constant.
     """

@@ -188,6 +188,45 @@ def test_larger_faults_in_distances_get_a_remedy_that_works(faulty, remedy):
         assert PartitionTree.from_distances(eval(remedy)).counts[-1] == 1
 
 
+@pytest.mark.parametrize(("unreachable", "dtype"), [(999_999, "f4"), (1e12, "f8"), (1e300, "f8")])
+@pytest.mark.parametrize("size", [4, 30])
+def test_huge_distances_excuse_no_fault_in_small_ones(unreachable, dtype, size):
+    d = (unreachable * (1 - np.eye(size))).astype(dtype)
+    d[2, 3] = d[3, 2] = 0.2
+    d[0, 1], d[1, 0] = 0.1, 0.4
+    with pytest.raises(ValueError, match="distances are symmetric"):
+        PartitionTree.from_distances(d)
+    d[0, 1] = d[1, 0] = -0.3
+    with pytest.raises(ValueError, match="not negative"):
+        PartitionTree.from_distances(d)
+    with pytest.raises(ValueError, match="height that is negative"):
+        PartitionTree.from_linkage(np.array([[0, 1, -0.3, 2], [2, 3, unreachable, 3]], dtype))
+
+
+@pytest.mark.parametrize("linkage", ["single", "complete", "average", "ward"])
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_parallel_rows_are_at_a_cosine_distance_of_zero(linkage, dtype):
+    rows = np.random.default_rng(0).random((12, 5))
+    rows = np.vstack([rows, 3 * rows, 7 * rows]).astype(dtype)
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    d = 1 - rows @ rows.T
+    assert d[:12, 12:24].diagonal().max() > 0
+    tree = PartitionTree.from_distances(d, linkage)
+    assert tree.cut(1).classes == [[i, i + 12, i + 24] for i in range(12)]
+
+
+@pytest.mark.parametrize("d", [[1e-16, 3e-16, 1], [2.0**-52, 2.0**-51, 2.0**-50]])
+def test_distances_that_are_really_tiny_stay_apart(d):
+    assert PartitionTree.from_distances(d).to_linkage()[:, 2].tolist() == d[:2]
+
+
+@pytest.mark.parametrize("offset", [0, 1e6, 1.7e9])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_the_earlier_of_two_equally_near_neighbours_is_kept_at_any_offset(offset, form):
+    near = similarity(form(column(offset + np.arange(40) / 3)), neighbors=1)
+    assert pairs_of(near) == {(x, y) for x in range(40) for y in range(40) if abs(x - y) <= 1}
+
+
 def test_rounding_error_in_a_users_function_is_forgiven():
     def dusty(x, y):
         return {1: 1.0000000000000002, 2: -1e-17, 3: np.float32(1.0000001)}[(x + y).item()]
