@@ -151,7 +151,7 @@ class PartitionTree:
         partition = Partition(hierarchy.class_marks(index), self._labels, level)
         partition.distance = hierarchy.partition_heights.item(index)
         partition.level_text = hierarchy.level_text(index)
-        return partition
+        return partition._made_by(self.linkage)
 
     def cut(
         self, level: Any = None, *, classes: int | None = None, distance: Any = None

@@ -154,3 +154,11 @@ def test_a_generator_as_seed_and_a_repeated_index(method):
     assert elbow(IRIS, seed=np.random.default_rng(3)).k == 3
     with pytest.raises(TypeError, match="seed must be"):
         method(points, 2, seed="three")
+
+
+def test_every_partition_of_a_tree_says_if_the_order_can_decide():
+    points = [[0], [1], [2], [7], [8], [9]]
+    for linkage in "single", "complete", "average", "weighted", "ward":
+        tree = PartitionTree.from_samples(points, linkage=linkage)
+        for partition in tree.cut(classes=2), tree.best(points), tree.steadiest():
+            assert ("order of the rows" in str(partition)) == (linkage != "single")
