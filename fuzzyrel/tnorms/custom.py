@@ -37,7 +37,7 @@ def formulas_of(captured: Snapshot, left_continuous: bool | None) -> Formulas:
     if left_continuous is None:
         left_continuous = found.is_left_continuous
     facts = Formulas(
-        *_completed(function, takes_zeros, NO_NOISE),
+        *_completed(function, takes_zeros, NO_NOISE, False),
         cost=150,
         subtracts=subtracts,
         continuous=found.is_continuous and bool(left_continuous),
@@ -46,7 +46,7 @@ def formulas_of(captured: Snapshot, left_continuous: bool | None) -> Formulas:
 
     @functools.cache
     def forgiving(noise: Noise) -> Formulas:
-        tnorm, residuum = _completed(function, takes_zeros, noise)
+        tnorm, residuum = _completed(function, takes_zeros, noise, bool(left_continuous))
         return facts._replace(tnorm=tnorm, residuum=residuum)
 
     return facts if facts.continuous else facts._replace(forgiving=forgiving)
@@ -60,7 +60,9 @@ def _as_written(op: Operations, degree: Any, noise: Noise) -> Any:
     return op.where(op.at_most(abs(short - degree), error), short, degree)
 
 
-def _completed(function: Function, takes_zeros: bool, noise: Noise) -> tuple[Binary, Binary]:
+def _completed(
+    function: Function, takes_zeros: bool, noise: Noise, left_continuous: bool
+) -> tuple[Binary, Binary]:
     """The t-norm and its residuum. The t-norm does not let `noise` carry it across a jump."""
 
     def call(op: Operations, x: Any, y: Any) -> Any:
@@ -72,9 +74,15 @@ def _completed(function: Function, takes_zeros: bool, noise: Noise) -> tuple[Bin
         return op.where(positive, op.call(function, x, y), op.number(0))
 
     def call_as_written(op: Operations, x: Any, y: Any) -> Any:
-        return call(op, _as_written(op, x, noise), _as_written(op, y, noise))
+        value = call(op, _as_written(op, x, noise), _as_written(op, y, noise))
+        if not left_continuous:
+            return value
+        # Degrees that are past a jump only by rounding are on it, where the lower value holds.
+        below = call(op, *(0.5 * (each + noise.floor(op, each)) for each in (x, y)))
+        return op.where(op.less(below + jumps.LEAST_JUMP, value), below, value)
 
-    tnorm = pinned(call_as_written if noise.relative else call)
+    unforgiving = pinned(call)
+    tnorm = pinned(call_as_written) if noise.relative else unforgiving
 
     def residuum(op: Operations, x: Any, y: Any) -> Any:
         if not op.rounds:
@@ -82,13 +90,18 @@ def _completed(function: Function, takes_zeros: bool, noise: Noise) -> tuple[Bin
                 "the residuum of your own t-norm is found by bisection, which is not exact; "
                 "use float degrees: R.astype(float)"
             )
+        if noise.relative:
+            # The result can be 1 - x, so x may move by no more than the error of a subtraction.
+            short, y = _as_written(op, x, noise), _as_written(op, y, noise)
+            x = op.where(op.at_most(abs(short - x), noise.subtraction_error / 2), short, x)
+        # Forgiving the candidates too would put the result past the jump by the whole noise.
         low, high = y, 1.0
         for step in range(64):
             if step < 10:  # First its order of magnitude, then its digits.
                 middle = op.power(op.maximum(low, 1e-300), 0.5) * op.power(high, 0.5)
             else:
                 middle = 0.5 * (low + high)
-            fits = op.at_most(tnorm(op, x, middle), y)
+            fits = op.at_most(unforgiving(op, x, middle), y)
             low, high = op.where(fits, middle, low), op.where(fits, high, middle)
         return op.where(op.less(1e-290, low), low, y)
 

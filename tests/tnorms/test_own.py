@@ -1,11 +1,14 @@
 """A t-norm of the user's own keeps its values, and its continuity is read from its comparisons."""
 
+import dataclasses
 import functools
 import math
 import pickle
 import types
+import typing
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from fuzzyrel import FuzzyRelation, TNorm
@@ -54,6 +57,95 @@ def test_each_tnorm_keeps_the_values_that_it_was_made_with(reads, monkeypatch):
         for own, tnorm in made.items():
             expected = definitions.compose_in_loops(a, a, functools.partial(hamacher, own))
             np.testing.assert_allclose(FuzzyRelation(a).compose(a, tnorm), expected, rtol=1e-13)
+
+
+class Family:
+    gamma = 0.0
+
+    def __call__(self, x, y):
+        return hamacher(self.gamma, x, y)
+
+    @staticmethod
+    def by_global(x, y):
+        return by_global(x, y)
+
+
+class Squared(Family):
+    def __call__(self, x, y):
+        return super().__call__(x * x, y * y) ** 0.5
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Frozen:
+    scale: float
+
+    def __call__(self, x, y):
+        return hamacher(self.scale * GAMMA, x, y)
+
+
+class Named(typing.NamedTuple):
+    gamma: float
+
+
+def by_attribute(x, y):
+    return hamacher(by_attribute.gamma, x, y)
+
+
+def by_keyword(x, y, *, table=TABLE):
+    return hamacher(table[0], x, y)
+
+
+def reading(holder, call):
+    return lambda x, y: call(holder, x, y)
+
+
+HOLDERS = {
+    "class": lambda: lambda x, y: hamacher(Family.gamma, x, y),
+    "instance": Family,
+    "static method": lambda: lambda x, y: Family.by_global(x, y),
+    "dataclass": lambda: Frozen(1),
+    "isinstance": lambda: reading(Family(), lambda f, x, y: isinstance(f, Family) and f(x, y)),
+    "named tuple": lambda: reading(Named(GAMMA), lambda n, x, y: hamacher(n.gamma, x, y)),
+    "series": lambda: reading(pd.Series([GAMMA]), lambda s, x, y: hamacher(s.array[0], x, y)),
+    "dict": lambda: reading({"t": lambda x, y: by_global(x, y)}, lambda d, x, y: d["t"](x, y)),
+    "vectorize": lambda: np.vectorize(by_global),
+    "cache": lambda: functools.cache(by_global),
+    "attribute": lambda: by_attribute,
+    "keyword": lambda: by_keyword,
+    "t-norm": lambda: reading(TNorm(by_helper), lambda t, x, y: t.function(x, y)),
+}
+
+
+@pytest.mark.parametrize("holder", HOLDERS.values(), ids=HOLDERS)
+def test_values_are_kept_behind_classes_containers_and_wrappers(holder, monkeypatch):
+    made = {}
+    for gamma in (0.5, 10.0):
+        monkeypatch.setitem(globals(), "GAMMA", gamma)
+        TABLE[0] = Family.gamma = by_attribute.gamma = gamma
+        made[gamma] = TNorm(holder())
+    for own, tnorm in made.items():
+        assert tnorm(0.3, 0.6) == pytest.approx(hamacher(own, 0.3, 0.6), rel=1e-13)
+
+
+def test_an_object_keeps_its_inheritance_and_pickles(monkeypatch):
+    monkeypatch.setattr(Family, "gamma", 2.0)
+    pickled = pickle.dumps(TNorm(Squared()))
+    monkeypatch.setattr(Family, "gamma", 3.0)
+    assert pickle.loads(pickled)(0.3, 0.6) == pytest.approx(hamacher(2, 0.09, 0.36) ** 0.5)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_rounding_carries_neither_a_value_nor_the_residuum_across_a_jump(dtype):
+    nilpotent = TNorm(lambda x, y: min(x, y) if x + y > 1 else 0)
+    R = FuzzyRelation((np.arange(1, 97)[None] / 97).astype(dtype))
+    assert R.intersection(~R, nilpotent).levels == ()
+    for steps in (97, 100):
+        x, y = np.indices((steps + 1, steps + 1))
+        found = nilpotent.residuum(
+            *(FuzzyRelation((each / steps).astype(dtype)) for each in (x, y))
+        )
+        assert found == np.where(x <= y, steps, np.maximum(steps - x, y)) / steps
+        assert len(found.levels) == steps
 
 
 def test_equality_and_pickles_follow_the_values(monkeypatch):
