@@ -9,6 +9,7 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import (
     EXACT,
+    FLOAT32,
     FLOAT64,
     NO_NOISE,
     Algebra,
@@ -37,16 +38,25 @@ def mapped(
     settled = {id(each): joint.holding(each).settled_store() for each in stores}
     stores = [settled[id(each)] for each in stores]
     traced = trace(function, len(stores)) if algebra.rounds else None
-    if traced is None:
+    if traced and traced.uses_float32():
+        noise = noise.join(FLOAT32.noise)
+    pointwise = traced if traced and traced.is_pointwise else None
+    if pointwise is None:
         stores = [DenseStore(each.dense(), algebra) for each in stores]
-    mapper = _Mapper(traced or function, algebra, noise, joint.store.shape, shaped, place)
+    mapper = _Mapper(pointwise or function, algebra, noise, joint.store.shape, shaped, place)
     store = storage.pointwise(mapper.checked, *stores, whole=True)
     if not store.algebra.rounds:
         return store, NO_NOISE
     noise = store.algebra.noise.join(noise).computed()
-    if traced and traced.subtractions(len(stores)):
-        noise = rounding.after_differences(noise, partial(_error_shares, traced, noise), *stores)
-    return store, noise
+    if not (traced and traced.subtractions(len(stores))):
+        return store, noise
+    if pointwise:
+        shares = partial(_error_shares, traced, noise)
+        return store, rounding.after_differences(noise, shares, *stores)
+    with np.errstate(all="ignore"):
+        differences = traced.differences(*(shaped(each.dense()) for each in stores))
+        share = max(rounding.cancelled(noise, *each).max(initial=0) for each in differences)
+    return store, noise.subtracted(float(share))
 
 
 def _error_shares(traced: Trace, noise: Noise, *arrays: Array) -> Array:

@@ -3,6 +3,9 @@
 The function is called with stand-ins that hold no degrees. They record NumPy's elementwise
 operations, and refuse everything else: a shape, an index, a sum, a truth value. If the call gets
 through, the record is all that the function does, and can be replayed on any part of a relation.
+
+Transposes and the usual reductions are recorded too, so that the subtractions beside them are seen.
+A record with one of those is not pointwise, and can be replayed only on whole matrices.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -22,8 +25,19 @@ _ELEMENTWISE: dict[Any, int] = {
     **dict.fromkeys([np.round, np.around, np.copy, np.nan_to_num, np.isin, np.interp], 1),
     **dict.fromkeys([np.zeros_like, np.ones_like, np.digitize, np.sinc], 1),
 }
+_OF_THE_WHOLE: tuple[Any, ...] = (np.transpose, np.min, np.max, np.sum, np.mean)
 # These can give nearly 0 from an argument near 1, as a subtraction does.
-_CROSSING_ZERO = (np.log, np.log2, np.log10, np.sin, np.cos, np.tan, np.remainder, np.fmod)
+_CROSSING_ZERO = (
+    np.log,
+    np.log2,
+    np.log10,
+    np.sin,
+    np.cos,
+    np.tan,
+    np.remainder,
+    np.fmod,
+    np.interp,
+)
 # A comparison passes no absolute error on, and an exponential turns it into a relative one.
 _BARRIERS = (np.less, np.less_equal, np.greater, np.greater_equal, np.exp, np.exp2)
 
@@ -50,9 +64,24 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Trace:
-    """The elementwise steps of a function. Calling it replays them on arrays."""
+    """The steps of a function. Calling it replays them on arrays."""
 
     steps: list[Step]
+
+    @property
+    def is_pointwise(self) -> bool:
+        return not any(step.function in _OF_THE_WHOLE for step in self.steps)
+
+    def uses_float32(self) -> bool:
+        """Whether a constant is a float32, or a step converts to that type."""
+        for step in self.steps:
+            kinds = [getattr(each, "dtype", None) for each in step.arguments]
+            kinds.append(step.options.get("dtype"))
+            if step.function is _converted:
+                kinds.append(step.arguments[1])
+            if np.dtype(np.float32) in kinds:
+                return True
+        return False
 
     def __call__(self, *arrays: Array) -> Any:
         values: list[Any] = list(arrays)
@@ -143,8 +172,12 @@ class _Recorder:
         return value[()] if type(value) is np.ndarray else value
 
 
+def _method(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *arguments, **options: function(self, *arguments, **options)
+
+
 class _Tracer(NDArrayOperatorsMixin):
-    """An array of which only elementwise results can be asked."""
+    """An array of which only the results of recorded steps can be asked."""
 
     def __init__(self, recorder: _Recorder, position: int) -> None:
         self._recorder, self._position = recorder, position
@@ -163,9 +196,10 @@ class _Tracer(NDArrayOperatorsMixin):
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         is_search = function is np.where and len(arguments) == 1
         has_scalar_options = all(x is None or np.isscalar(x) for x in options.values())
-        if function not in _ELEMENTWISE or is_search or not has_scalar_options:
+        leading = 1 if function in _OF_THE_WHOLE else _ELEMENTWISE.get(function, 0)
+        if not leading or is_search or not has_scalar_options:
             self._refuse()
-        return self._recorder.record(function, arguments, _ELEMENTWISE[function], **options)
+        return self._recorder.record(function, arguments, leading, **options)
 
     def __setitem__(self, mask: Any, value: Any) -> None:
         if type(mask) is not _Tracer or type(value) is _Tracer:
@@ -179,7 +213,7 @@ class _Tracer(NDArrayOperatorsMixin):
         return self
 
     def astype(self, dtype: Any) -> Any:
-        return self._recorder.record(np.ndarray.astype, (self, dtype), 1)
+        return self._recorder.record(_converted, (self, dtype), 1)
 
     def clip(self, min: Any = None, max: Any = None) -> Any:
         return np.clip(self, min, max)
@@ -190,12 +224,19 @@ class _Tracer(NDArrayOperatorsMixin):
     def copy(self) -> Any:
         return np.copy(self)
 
+    T = property(np.transpose)
+    transpose, min, max, sum, mean = map(_method, _OF_THE_WHOLE)
+
     def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
         self._recorder.refuse()
 
     __getattr__ = __getitem__ = __array__ = __bool__ = __float__ = __len__ = __repr__ = _refuse
     # `isinstance` reads this, so a function that tests for an array gets a real one.
     __class__ = property(_refuse)
+
+
+def _converted(values: Any, dtype: Any) -> Any:
+    return values.astype(dtype)
 
 
 def _assigned(array: Array, mask: Array, value: Any) -> Array:
@@ -207,7 +248,7 @@ def _assigned(array: Array, mask: Array, value: Any) -> Array:
 
 
 def trace(function: Callable[..., Any], count: int) -> Trace | None:
-    """Record a function of `count` arrays, or give None if it is not seen to be pointwise."""
+    """Record a function of `count` arrays, or give None if it does what is not recorded."""
     if isinstance(function, np.vectorize) and not (function.signature or function.excluded):
         function = np.frompyfunc(function.pyfunc, count, 1)
     recorder = _Recorder(count)

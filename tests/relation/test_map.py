@@ -100,3 +100,32 @@ def test_a_function_that_subtracts_nothing_keeps_tiny_degrees():
     R = FuzzyRelation([[0.999, 0.1]])
     assert len(R.map(lambda r: np.exp(-100 * (1 - r))).levels) == 2
     assert len(R.map(lambda r: r**40).levels) == 2
+
+
+@pytest.mark.parametrize("stored", [np.asarray, sparse.csr_array, da.from_array])
+@pytest.mark.parametrize(
+    ("function", "pairs"),
+    [
+        (lambda r: np.maximum(r - r.T, 0), [(1, 2)]),
+        (lambda r: np.maximum(r - r.max(axis=0).min().astype(float), 0), [(1, 2)]),
+        (lambda r: np.interp(r, [0.3, 1], [0, 1]), [(1, 2)]),
+        (lambda r: np.maximum(r, r.T) ** 40, [(0, 1), (1, 0), (1, 2), (2, 1)]),
+    ],
+)
+def test_rounding_alone_makes_no_pair(stored, function, pairs):
+    R = FuzzyRelation(stored(np.array([[0, 0.1 + 0.2, 0], [0.3, 0, 0.9], [0, 0, 0]])))
+    assert [pair[:2] for pair in R.map(function).pairs()] == pairs
+
+
+@pytest.mark.parametrize("storage", RELATIONS)
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda r: (0.7 * r).astype("float32"),
+        lambda r: np.multiply(r, 0.7, dtype=np.float32),
+        lambda r: np.float32(0.7) * r,
+    ],
+)
+def test_float32_inside_the_function_is_forgiven(storage, function):
+    R = RELATIONS[storage]
+    assert R.map(function) == 0.7 * np.array(R)
