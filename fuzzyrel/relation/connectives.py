@@ -24,7 +24,12 @@ def on_labelled(tnorm: TNorm, role: str, a: Any, b: Any) -> Any:
         first, second = (_like(model, each) for each in (a, b))
         kind = type(model)
         return kind._of(kind._connected(first, second, role, tnorm, tnorm))
-    if (frame := read_frame(a)) and (other := read_frame(b)) and frame.shape == other.shape:
+    if (frame := read_frame(a)) and (other := read_frame(b)) and frame.shape and other.shape:
+        if frame.is_series != other.is_series:
+            raise TypeError(
+                "a frame and a series cannot be matched place by place; make a relation of the "
+                "series with FuzzySet(series).extend(columns), or give arrays to broadcast"
+            )
         return np.array(
             on_labelled(tnorm, role, (FuzzySet if frame.is_series else FuzzyRelation)(a), b)
         )

@@ -18,6 +18,8 @@ from fuzzyrel.relation.labels import Label
 Axis = Sequence[Label] | None
 
 _NEVER_FRAMES = (np.ndarray, np.generic, list, tuple, Mapping, str, bytes, int, float)
+# Arrow names the column of an unnamed pandas index like this, followed by its level.
+_INDEX_COLUMN = "__index_level_"
 
 
 class Frame(NamedTuple):
@@ -76,6 +78,8 @@ def read_frame(data: Any) -> Frame | None:
     if isinstance(frame, nw.Series):
         return _from_series(frame, nw.maybe_get_index(frame))
     if isinstance(frame, nw.DataFrame):
+        if columns is None and (stored := _stored_index(frame)):
+            return _from_indexed_table(frame, stored)
         return _from_table(frame, nw.maybe_get_index(frame), columns)
     return None
 
@@ -126,6 +130,27 @@ def _from_table(frame: Any, index: Any, column_index: Any) -> Frame:
     return Frame(
         list(arrays), _labels_of(index), columns, False, rebuild, lambda j: frame[:, j].to_list()
     )
+
+
+def _stored_index(frame: Any) -> list[str]:
+    """The columns in which Arrow or Parquet keeps the index of a frame that came from pandas."""
+    metadata = getattr(getattr(frame.to_native(), "schema", None), "pandas_metadata", None) or {}
+    listed = metadata.get("index_columns", ())
+    return [name for name in frame.columns if name in listed or name.startswith(_INDEX_COLUMN)]
+
+
+def _from_indexed_table(frame: Any, stored: list[str]) -> Frame:
+    """A table whose `stored` columns are the labels of its rows."""
+    import narwhals.stable.v2 as nw
+
+    table, index = _from_table(frame.drop(stored), None, None), frame.select(stored)
+
+    def rebuild(values: Array) -> Any:
+        rebuilt = nw.from_native(table.rebuild(values)).with_columns(*index.iter_columns())
+        return rebuilt.to_native()
+
+    rows = index[:, 0].to_list() if len(stored) == 1 else index.rows()
+    return table._replace(rows=rows, rebuild=rebuild)
 
 
 def _array_of(series: Any) -> Array:

@@ -128,6 +128,17 @@ class Lattice(ABC):
             return self._shaped(degrees if dtype is None else degrees.astype(dtype, copy=False))
         return self._shaped(np.array(store.algebra.export(degrees), dtype, copy=copy))
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            # xarray never leaves an operator to its right operand, but it asks for this attribute.
+            if name == "variable" and sys._getframe(1).f_code.co_name.endswith("_binary_op"):
+                raise TypeError(
+                    "xarray would ignore the labels of the right operand here; "
+                    "write FuzzyRelation(array) or FuzzySet(array) on the left"
+                )
+            return object.__getattribute__(self, name)
+
     @property
     def levels(self) -> tuple[Any, ...]:
         """The distinct positive degrees, from the largest down.

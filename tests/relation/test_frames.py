@@ -1,5 +1,7 @@
 """Labels survive every kind of frame, and bare arrays match by position."""
 
+import operator
+
 import dask.array as da
 import numpy as np
 import pandas as pd
@@ -178,3 +180,35 @@ def test_a_graph_keeps_two_sets_apart():
     assert len(graph) == 5 and graph["row", 1]["column", 1]["weight"] == 0.2
     named = FuzzyRelation([[0.5, 0]], rows=["p"], columns=["a", "b"]).to_networkx()
     assert dict(named.nodes(data="bipartite")) == {"p": 0, "a": 1, "b": 1}
+
+
+@pytest.mark.parametrize("name", [None, "town"])
+@pytest.mark.parametrize("convert", [pa.table, pa.RecordBatch.from_pandas])
+def test_the_index_that_arrow_stores_for_pandas_is_labels_and_no_data(name, convert):
+    frame = pd.DataFrame(MATRIX, pd.Index([7, 0, 1], name=name), ["u", "v", "w"])
+    table = convert(frame)
+    assert similarity(table).labels == (7, 0, 1) and similarity(table) == similarity(frame)
+    assert FuzzyRelation(table).rows == (7, 0, 1) and FuzzyRelation(table) == MATRIX
+    assert standardize(table)[name or "__index_level_0__"].to_pylist() == [7, 0, 1]
+
+
+def test_polars_keeps_the_stored_index_apart_too():
+    frame = pd.DataFrame(MATRIX, ["c", "a", "b"], ["a", "b", "c"])
+    assert FuzzyRelation(pl.from_arrow(pa.table(frame))) == FuzzyRelation(frame)
+
+
+@pytest.mark.parametrize("operation", [operator.or_, operator.and_, operator.eq, operator.le])
+def test_xarray_on_the_left_is_refused_since_it_would_match_by_position(operation):
+    array = xr.DataArray(MATRIX, {"x": [0, 1, 2], "y": [0, 1, 2]})
+    for left, right in ((array, SHUFFLED), (array[0], SHUFFLED.domain())):
+        with pytest.raises(TypeError, match="on the left"):
+            operation(left, right)
+    assert np.array_equal(xr.DataArray(np.asarray(SHUFFLED)), xr.DataArray(SHUFFLED))
+
+
+def test_a_tnorm_never_broadcasts_labelled_arguments():
+    frame, tnorm = pd.DataFrame(MATRIX, [*"abc"], [*"abc"]), SHUFFLED.tnorm
+    with pytest.raises(ValueError, match="different labels"):
+        tnorm(frame, frame.iloc[:1])
+    with pytest.raises(TypeError, match="a frame and a series"):
+        tnorm(frame, frame["a"].iloc[::-1])
