@@ -29,6 +29,8 @@ class Watch:
         self.unread: dict[int, Condition] = {}
         self.refusal: TypeError | None = None
         self.made_text = False
+        # Whether it applied ~ to a condition, and whether it took a bool or a float from a term.
+        self.negated = self.took_value = False
 
 
 _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
@@ -127,6 +129,8 @@ class Term:
         return bool(self != 0)
 
     def __float__(self) -> float:
+        if watch := _watch.get():
+            watch.took_value = True
         if self.node.kind == "number":
             return float(self.node.value)
         if (expression := self.to_sympy()).free_symbols or _hides_a_quotient(self.node):
@@ -208,19 +212,21 @@ class Condition:
         return self.all([self, other])
 
     def __or__(self, other: Any) -> "Condition":
-        return ~(~self & ~self.of(other))
+        return Condition(terms.any_of([self.node, self.of(other).node]))
 
     def __invert__(self) -> "Condition":
+        if watch := _watch.get():
+            watch.negated = True
         return Condition(terms.negation(self.node))
 
     def implies(self, other: Any) -> "Condition":
-        return ~self | self.of(other)
+        return Condition(terms.negation(self.node)) | self.of(other)
 
     def iff(self, other: Any) -> "Condition":
         return self.implies(other) & self.of(other).implies(self)
 
     def __xor__(self, other: Any) -> "Condition":
-        return ~self.iff(other)
+        return Condition(terms.negation(self.iff(other).node))
 
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
     __eq__, __ne__ = iff, __xor__  # type: ignore[assignment]
@@ -231,6 +237,8 @@ class Condition:
         return self._node.kind == "truth"
 
     def __bool__(self) -> bool:
+        if watch := _watch.get():
+            watch.took_value = True
         if not self.is_decided:
             raise refusal(
                 "this condition depends on symbols, so it is neither true nor false. Write p & q "

@@ -1,7 +1,6 @@
 """A claim about relations: its parameters, its assumptions, and its truth at some values."""
 
 import dis
-import inspect
 import threading
 import warnings
 from collections.abc import Mapping
@@ -11,18 +10,22 @@ from typing import Any
 import numpy as np
 
 from fuzzyrel import tnorms
-from fuzzyrel.degrees.symbolic import SYMBOLIC, Condition, NegatedBoolError, watched
+from fuzzyrel.degrees.symbolic import SYMBOLIC, Condition, NegatedBoolError, Watch, watched
 from fuzzyrel.degrees.terms import FALSE, Node
 from fuzzyrel.laws.inspection import inspected
 from fuzzyrel.laws.law import Assumptions, Law
 from fuzzyrel.laws.logic import all_of
-from fuzzyrel.laws.parameters import AXES, read_parameters
+from fuzzyrel.laws.parameters import AXES, read_parameters, read_signature
 from fuzzyrel.relation import FuzzyRelation, FuzzySet, Verdict
 from fuzzyrel.strategies.shaping import read_properties
 from fuzzyrel.tnorms import TNorm
 
 Values = dict[str, Any]
 _METHODS = ("implies", "iff")
+_NEEDS_BOTH = (
+    "the claim was run on symbols, since on numbers it divides by 0, or uses ~ or .implies on a "
+    "bool; to keep it on numbers, test each divisor first, and write `not p` and laws.implies(p, q)"
+)
 # The warning filters belong to the process, so threads that changed them at once would mix them up.
 _WARNING_FILTERS = threading.RLock()
 
@@ -38,11 +41,13 @@ class Claim:
         self.tnorm = tnorms.MIN if tnorm is None else tnorms.get(tnorm)
         self.kinds = read_parameters(self.function)
         self.assumed: dict[str, tuple[str, ...]] = dict.fromkeys(self.kinds, ())
-        self._signature = inspect.signature(self.function)
+        self._signature = read_signature(self.function)
         if isinstance(claim, Law):
             self._assume(claim.assuming)
         self._assume({} if assuming is None else assuming)
-        self.obstacle, self._state = inspected(self.function, self.tnorm)
+        self.obstacle, self._state, self._inverts = inspected(self.function, self.tnorm)
+        # The shapes of arguments for which the claim is known to apply ~ to no truth value.
+        self._never_negates: set[tuple[tuple[int, ...], ...]] = set()
 
     def _assume(self, assuming: Assumptions) -> None:
         if not isinstance(assuming, Mapping):
@@ -84,8 +89,8 @@ class Claim:
         bound.arguments.update(values)
         return self.function(*bound.args, **bound.kwargs)
 
-    def conditions(self, degrees: Mapping[str, Any]) -> tuple[Node, Node]:
-        """The assumptions and the claim as conditions, from degrees that are terms."""
+    def conditions(self, degrees: Mapping[str, Any]) -> tuple[Node, Node, Watch]:
+        """The assumptions and the claim as conditions, and what the claim did with the terms."""
         with watched() as watch:
             values = self.values(degrees)
             premise, conclusion = Condition.of(self.premise(values)), _truth(self._call(values))
@@ -99,11 +104,11 @@ class Claim:
             )
         if watch.made_text:
             self.obstacle = self.obstacle or "a degree as text"
-        return nodes
+        return *nodes, watch
 
     def check_state(self) -> None:
         """Note an obstacle if running the claim has changed a value that it reads."""
-        if not self.obstacle and inspected(self.function, self.tnorm) != ("", self._state):
+        if not self.obstacle and inspected(self.function, self.tnorm)[:2] != ("", self._state):
             self.obstacle = "a list, dict or array that it changes from call to call"
 
     def require_no_handler(self) -> None:
@@ -119,23 +124,32 @@ class Claim:
 
         Their comparisons give bools, on which ``~`` and ``.implies`` do not work as they do in a
         proof; a float in the claim rounds; and a quotient by 0 is an error. So exact degrees that
-        seem to fail are run once more, as constant terms. A claim that might tell those from
+        seem to fail are run once more, as constant terms. So are those that seem to pass if the
+        claim negates a truth value, since ``~True`` is truthy. A claim that might tell terms from
         numbers is judged on the numbers wherever it gives an answer on them.
         """
         plain = self.on_numbers(values)
-        if plain:
+        if plain and not self._inverts:
             return False
-        is_exact = all(np.asarray(each).dtype == object for each in values.values())
-        if not is_exact or (plain is False and self.obstacle):
+        arrays = {name: np.asarray(each) for name, each in values.items()}
+        shapes = tuple(each.shape for each in arrays.values())
+        if plain and shapes in self._never_negates:
+            return False
+        is_exact = all(each.dtype == object for each in arrays.values())
+        if not is_exact or (plain is not None and self.obstacle):
             return plain is False
-        constants = {name: SYMBOLIC.convert(each) for name, each in values.items()}
+        constants = {name: SYMBOLIC.convert(each) for name, each in arrays.items()}
         try:
-            conclusion = self.conditions(constants)[1]
-        except (TypeError, ValueError, AttributeError):
+            _, conclusion, watch = self.conditions(constants)
+        except (TypeError, ValueError, AttributeError) as error:
             if plain is None:
+                error.add_note(_NEEDS_BOTH)
                 raise
-            return True  # It needs what only numbers have, such as `levels` or a witness.
-        return conclusion is FALSE
+            return not plain  # It needs what only numbers have, such as `levels` or a witness.
+        # A run that never looked at a value took the path that every case of its size takes.
+        if not (watch.negated or watch.took_value):
+            self._never_negates.add(shapes)
+        return conclusion is FALSE and (watch.negated or not plain)
 
     def on_numbers(self, values: Values) -> bool | None:
         """The claim's truth, or None if only terms can evaluate it."""

@@ -9,6 +9,7 @@ an obstacle to a proof, whether or not it would run.
 import contextlib
 import dis
 import inspect
+import operator
 import re
 from collections import deque
 from collections.abc import Iterable
@@ -25,7 +26,7 @@ _REFUSED = {
     "IS_OP": "`is`",
     "MATCH_": "`match`",
     "PUSH_EXC_INFO": "`try` or `with`",
-    "IMPORT_": "`import`",
+    "IMPORT_": "an `import` that is relative, fails or reuses a name",
     "LOAD_BUILD_CLASS": "`class`",
     "LOAD_SUPER_ATTR": "`super`",
 }
@@ -39,11 +40,12 @@ class Findings(NamedTuple):
     """What stands in the way of a proof, in words, or "" if nothing does.
 
     `state` describes every value that the claim can reach. If it differs after the claim has run,
-    the claim can tell one call from the next.
+    the claim can tell one call from the next. `inverts` is whether its code has a ``~``.
     """
 
     obstacle: str
     state: list[Any]
+    inverts: bool = False
 
 
 # Reading an attribute of these kinds runs no code of the user's. The last is a named tuple's field.
@@ -71,7 +73,7 @@ def inspected(claim: Any, tnorm: TNorm) -> Findings:
             )
     except _ObstacleError as error:
         return Findings(str(error), [])
-    return Findings("", reader.state)
+    return Findings("", reader.state, reader.inverts)
 
 
 class _ObstacleError(Exception):
@@ -81,7 +83,7 @@ class _ObstacleError(Exception):
 class _Reader:
     def __init__(self) -> None:
         self.state: list[Any] = []
-        self.has_arrays = False
+        self.has_arrays = self.inverts = False
         # Where the code assigns to an item, as in a[i] = x, if it does.
         self.item_assignment = ""
         self._seen: dict[Any, Any] = {}
@@ -112,6 +114,7 @@ class _Reader:
         if key not in self._seen:
             self._seen[key] = value
             self.has_arrays |= vocabulary.makes_arrays(value)
+            self.inverts |= value is operator.invert
             if parts is None:
                 self._read_function(function, bound)
             for part in parts or ():
@@ -137,7 +140,8 @@ class _Reader:
 
     def _read_code(self, code: CodeType, function: Any, variables: dict[str, Any]) -> None:
         """Read the code of a function, or code nested in it. `variables` have known values."""
-        steps, previous = deque(dis.get_instructions(code)), None
+        steps, imported = _without_imports(code)
+        variables, previous = variables | imported, None
         while steps:
             step = steps.popleft()
             self._place = _place(code, step.positions and step.positions.lineno)
@@ -171,6 +175,8 @@ class _Reader:
             if step.argval not in vocabulary.ATTRIBUTES:
                 self._refuse(f"`.{step.argval}`")
             self.has_arrays |= step.argval == "map"
+        elif operation == "UNARY_INVERT":
+            self.inverts = True
         elif operation in ("STORE_SUBSCR", "STORE_SLICE"):
             self.item_assignment = self._place
         elif step.opcode in dis.hasname:
@@ -207,6 +213,57 @@ class _Reader:
             if not _is_stored(value, step.argval):
                 self._refuse(f"`{name}`")
             value = getattr(value, step.argval)
+
+
+def _without_imports(code: CodeType) -> tuple[deque[dis.Instruction], dict[str, Any]]:
+    """The instructions of some code apart from its plain imports, and the values that those name.
+
+    An import that is not understood stays among the instructions, where it is refused.
+    """
+    steps = deque(dis.get_instructions(code))
+    kept: deque[dis.Instruction] = deque()
+    imported: dict[str, Any] = {}
+    # A variable that comes from outside has some other value until the import runs.
+    outer = {*inspect.getargs(code).args, *inspect.getargs(code)[1:], *code.co_freevars}
+    while steps:
+        kept.append(step := steps.popleft())
+        if step.opname != "IMPORT_NAME":
+            continue
+        # The two constants before it are the number of leading dots and the names after `import`.
+        dots, members = kept[-3], kept[-2]
+        if "EXTENDED_ARG" in (dots.opname, members.opname) or dots.argval:
+            break
+        try:
+            module = __import__(step.argval, fromlist=members.argval)
+            names = _imported_names(module, members.argval is not None, steps)
+        except (ImportError, AttributeError):
+            break
+        if any(name in outer or imported.setdefault(name, x) is not x for name, x in names):
+            break
+        kept.pop()
+    return kept, imported
+
+
+def _imported_names(
+    module: Any, is_from: bool, steps: deque[dis.Instruction]
+) -> list[tuple[str, Any]]:
+    """Take the rest of an import statement off `steps`, and give its variables and their values."""
+    names: list[tuple[str, Any]] = []
+    value = module
+    while (step := steps.popleft()).opname in ("IMPORT_FROM", "SWAP", "POP_TOP") or is_from:
+        if step.opname == "IMPORT_FROM":
+            value = getattr(module if is_from else value, step.argval)
+        elif is_from and step.opname == "POP_TOP":
+            return names
+        elif is_from:
+            names.append(_stored(step, value))
+    return [_stored(step, value)]
+
+
+def _stored(step: dis.Instruction, value: Any) -> tuple[str, Any]:
+    if step.opname not in ("STORE_FAST", "STORE_DEREF"):
+        raise ImportError("the name is not a local variable")
+    return step.argval, value
 
 
 def _place(code: CodeType, line: int | None) -> str:

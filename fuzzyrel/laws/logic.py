@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from fuzzyrel.degrees import terms
 from fuzzyrel.degrees.symbolic import Condition
 from fuzzyrel.relation.lattice import Truth
 
@@ -46,4 +47,4 @@ def any_of(parts: Iterable[Any]) -> Truth:
     >>> any_of([True, False]), any_of([])
     (True, False)
     """
-    return _joined(lambda *each: ~Condition.all(~p for p in each), *parts)
+    return _joined(lambda *each: Condition(terms.any_of(p.node for p in each)), *parts)

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 import typing
 from fractions import Fraction
 from types import SimpleNamespace, UnionType
@@ -38,6 +39,15 @@ _NAMES = _KINDS | {
 }
 
 
+def read_signature(function: Any) -> inspect.Signature:
+    """A callable's signature, even if its annotations use names that only type checkers import."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function)
+
+
 def read_parameters(function: Any) -> dict[str, type]:
     """The kind of each parameter that has no default, by name: one of the keys of `AXES`."""
     if not callable(function):
@@ -45,7 +55,7 @@ def read_parameters(function: Any) -> dict[str, type]:
             f"a claim is a function of relations, such as lambda R: R <= R.closure(); "
             f"got {function!r:.80}"
         )
-    signature = inspect.signature(function)
+    signature = read_signature(function)
     free = [p for p in signature.parameters.values() if p.default is p.empty]
     if not free or any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in free):
         raise TypeError(

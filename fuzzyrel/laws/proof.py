@@ -75,7 +75,7 @@ class _Proof:
 
     def outcome(self) -> Outcome:
         claim, ask = self.claim, self.solver.ask
-        premise, conclusion = claim.conditions(self.degrees)
+        premise, conclusion, _ = claim.conditions(self.degrees)
         claim.check_state()
         possible = "sat" if Cases(claim, self.size).can_sample() else ask(premise, self.unknowns)[0]
         if possible == "unsat":
@@ -130,7 +130,10 @@ class _Proof:
                 return Outcome("refuted", self.size, claim.tnorm, values)
         if claim.obstacle:
             return self._obstructed()
-        return self._unknown("Z3's counterexample did not fail in fractions; it may be irrational")
+        return self._unknown(
+            "Z3's counterexample did not fail in fractions; it may be irrational, or a float in "
+            "the claim may hide it, in which case write Fraction(1, 10) for 0.1"
+        )
 
     def _candidates(
         self, breach: Node, model: dict[Node, Fraction]

@@ -58,10 +58,12 @@ def _public(module: Any) -> list[Any]:
 _NUMPY = _members(
     np,
     """
-    abs add all amax amin any arange array asarray broadcast_to clip diag diagonal divide dot equal
-    eye flip full greater greater_equal identity ix_ less less_equal max maximum mean min minimum
-    multiply ndindex negative not_equal ones outer power prod roll sqrt square subtract sum trace
-    transpose tril triu where zeros
+    abs add all amax amin any arange array asarray block broadcast_to clip column_stack concatenate
+    cumprod cumsum diag diag_indices diagonal divide dot equal expand_dims eye flip fliplr flipud
+    full greater greater_equal hstack identity ix_ kron less less_equal matmul max maximum mean min
+    minimum moveaxis multiply ndenumerate ndindex negative not_equal ones outer power prod ravel
+    repeat reshape roll shape sqrt square squeeze stack subtract sum swapaxes take tile trace
+    transpose tril tril_indices triu triu_indices vstack where zeros
     """,
 )
 _PYTHON = [
@@ -69,8 +71,9 @@ _PYTHON = [
         builtins,
         """
         abs all any bool dict divmod enumerate filter float frozenset int iter len list map max min
-        next object pow range reversed round set slice sorted sum tuple zip
-        AssertionError NotImplementedError RuntimeError TypeError ValueError
+        next object pow print range reversed round set slice sorted sum tuple zip
+        AssertionError Exception IndexError KeyError NotImplementedError RuntimeError TypeError
+        ValueError
         """,
     ),
     *_members(

@@ -53,6 +53,28 @@ def by_import(R, p):
     return kind(p) not in [bool]
 
 
+def by_import_over_a_parameter(R, p, kind=None):
+    if kind is None:
+        return by_import_over_a_parameter(R, p, [isinstance][0])
+    if not R.shape:
+        from math import prod as kind
+    return not kind(p, bool)
+
+
+def by_two_imports(R, p):
+    from builtins import isinstance as test
+
+    if not R.shape:
+        from math import prod as test
+    return not test(p, bool)
+
+
+def by_imported_module(R, p):
+    import numpy as arrays
+
+    return not any(arrays.isscalar(each) for each in [p])
+
+
 def by_default(R, p, test=isinstance):
     return not test(p, bool)
 
@@ -136,6 +158,9 @@ TELLS = [
     by_match,
     by_error,
     by_import,
+    by_import_over_a_parameter,
+    by_two_imports,
+    by_imported_module,
     by_default,
     by_attribute,
     by_item,
@@ -206,6 +231,21 @@ def with_loops(R):
     return laws.all_of(parts)
 
 
+def with_imports(R):
+    import os.path  # noqa: F401
+    from fractions import Fraction as Ratio
+
+    import numpy
+
+    import fuzzyrel as fr
+    import fuzzyrel.laws as logic
+    from fuzzyrel import laws, left_trace
+
+    print("on", R.shape[0], "objects")
+    half = logic.all_of(numpy.minimum(R[x, x], Ratio(1, 2)) < 1 for x in R.labels)
+    return laws.implies(half, left_trace(R) == fr.left_trace(R))
+
+
 def decorated(function):
     @functools.wraps(function)
     def wrapper(*arguments, **options):
@@ -238,6 +278,8 @@ residuum = tnorms.get("lukasiewicz").residuum
     "claim",
     [
         with_loops,
+        with_imports,
+        lambda R: FuzzyRelation(np.vstack([np.asarray(R)[:, 0], np.asarray(R)[:, 1]])) == R.T,
         decorated(with_loops),
         Powers(3),
         functools.partial(Powers(0).agree, j=2),

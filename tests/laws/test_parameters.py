@@ -1,6 +1,7 @@
 """A claim's parameter is what its annotation says."""
 
 import functools
+import sys
 from fractions import Fraction
 from typing import Any
 
@@ -95,3 +96,12 @@ def test_strings_are_read_where_they_were_written(claim):
 def test_only_relations_have_properties():
     with pytest.raises(ValueError, match="relations are R"):
         laws.refute(annotated(lambda A, R: A @ R <= A, A=FuzzySet), assuming={"A": "reflexive"})
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from Python 3.14 on")
+def test_lazy_annotations_may_use_names_that_are_not_imported():
+    names = {}
+    exec("def claim(A: FuzzySet, a: laws.Degree) -> Truth: return A.cut(a) <= A", names)
+    found = laws.refute(names["claim"]).counterexample
+    assert isinstance(found["A"], FuzzySet)
+    assert isinstance(found["a"], Fraction)

@@ -105,3 +105,29 @@ def test_verify_tries_the_grid_and_says_how_much(monkeypatch):
     assert list(report.failures) == ["narrow"]
     assert f"1 of 2 laws passed under product in {3 + 81 + 2} exact cases" in str(report)
     assert "not a proof" in str(report)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        lambda R: all(~(R[x, x] == 1) for x in R.labels),
+        lambda R: all(~(R[x, x] == 1) | (R[x, x] == 0) for x in R.labels),
+        lambda R: R[0, 0] < 1 or ~(R[0, 0] > 0) != (R[0, 0] == 0),
+    ],
+)
+def test_a_negated_comparison_hides_no_counterexample(claim):
+    assert laws.refute(claim, 1).counterexample["R"][0, 0] == 1
+
+
+def test_a_complement_beside_a_rounded_float_refutes_nothing():
+    def claim(R):
+        return laws.implies(R <= R, ~R.map(lambda r: r * (1 / 3)) == ~R.map(lambda r: r / 3))
+
+    assert laws.refute(claim, 1).status == "unknown"
+
+
+def test_a_claim_that_needs_both_numbers_and_symbols_is_told_why():
+    with pytest.raises(TypeError, match="on numbers it divides by 0"):
+        laws.refute(lambda R: all(a / R[0, 0] >= 0 for a in R.levels), 2)
+    guarded = laws.refute(lambda R: R[0, 0] == 0 or all(a / R[0, 0] >= 0 for a in R.levels), 2)
+    assert guarded.status == "unknown"
