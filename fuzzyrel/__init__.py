@@ -7,13 +7,18 @@
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fuzzyrel import tnorms
+from fuzzyrel.connectives import TNorm
 from fuzzyrel.relation import FuzzyRelation, FuzzySet, Verdict
-from fuzzyrel.tnorms import TNorm
 
 if TYPE_CHECKING:
+    from fuzzyrel import extension as extension
+    from fuzzyrel import files as files
+    from fuzzyrel import laws as laws
+    from fuzzyrel import plot as plot
+    from fuzzyrel import strategies as strategies
     from fuzzyrel.calculus import (
         backbone,
         cartesian,
@@ -33,16 +38,16 @@ if TYPE_CHECKING:
         superproduct,
         tolerance_classes,
     )
-    from fuzzyrel.clustering.c_means import fuzzy_cmeans
+    from fuzzyrel.clustering.centres.c_means import fuzzy_cmeans
+    from fuzzyrel.clustering.centres.k_means import elbow, kmeans
     from fuzzyrel.clustering.dynamic import dynamic_clustering
-    from fuzzyrel.clustering.k_means import elbow, kmeans
     from fuzzyrel.clustering.partition import Partition
-    from fuzzyrel.clustering.similarities import similarity
-    from fuzzyrel.clustering.standardization import standardize
-    from fuzzyrel.clustering.table import Table
-    from fuzzyrel.clustering.tree import PartitionTree
+    from fuzzyrel.clustering.trees.tree import PartitionTree
     from fuzzyrel.degrees.symbolic import Condition
     from fuzzyrel.files import read_relation, read_table, write_table
+    from fuzzyrel.samples.similarities import similarity
+    from fuzzyrel.samples.standardization import standardize
+    from fuzzyrel.samples.table import Table
 
 __version__ = "0.1.0"
 __all__ = [
@@ -87,22 +92,22 @@ __all__ = [
 _HOMES = {
     "Condition": "degrees.symbolic",
     "Partition": "clustering.partition",
-    "PartitionTree": "clustering.tree",
-    "Table": "clustering.table",
+    "PartitionTree": "clustering.trees.tree",
+    "Table": "samples.table",
     "dynamic_clustering": "clustering.dynamic",
-    "elbow": "clustering.k_means",
-    "fuzzy_cmeans": "clustering.c_means",
-    "kmeans": "clustering.k_means",
+    "elbow": "clustering.centres.k_means",
+    "fuzzy_cmeans": "clustering.centres.c_means",
+    "kmeans": "clustering.centres.k_means",
     "read_relation": "files",
     "read_table": "files",
-    "similarity": "clustering.similarities",
-    "standardize": "clustering.standardization",
+    "similarity": "samples.similarities",
+    "standardize": "samples.standardization",
     "write_table": "files",
 }
-_SUBMODULES = ("laws", "plot", "strategies")
+_SUBMODULES = ("extension", "files", "laws", "plot", "strategies")
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> object:
     """Load the rest on first use, so that importing the package loads NumPy alone."""
     if name in _SUBMODULES:
         return importlib.import_module(f"{__name__}.{name}")
@@ -110,6 +115,10 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     home = importlib.import_module(f"{__name__}.{_HOMES.get(name, 'calculus')}")
     return globals().setdefault(name, getattr(home, name))
+
+
+if not TYPE_CHECKING:  # A type checker would take any misspelt name for one that this loads.
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -1,14 +1,15 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from fuzzyrel.kernels import compiler
+from fuzzyrel.kernels.runtime import compiler
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     max_examples=40,
-    suppress_health_check=list(HealthCheck),
+    # This one check depends on the clock, which a kernel's first compilation upsets.
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=2000)
 settings.load_profile("seeded")

@@ -6,23 +6,23 @@ from functools import cached_property
 from pathlib import Path
 
 import fuzzyrel
-from fuzzyrel import laws, plot, strategies, tnorms
+from fuzzyrel import extension, laws, plot, strategies, tnorms
 from fuzzyrel.calculus import Path as StrongestPath
 from fuzzyrel.calculus import Solution
-from fuzzyrel.clustering.c_means import FuzzyCentres
-from fuzzyrel.clustering.centres import Centres
+from fuzzyrel.clustering.centres.c_means import FuzzyCentres
+from fuzzyrel.clustering.centres.k_means import Elbow
+from fuzzyrel.clustering.centres.result import Centres
 from fuzzyrel.clustering.dynamic import DynamicClustering
-from fuzzyrel.clustering.k_means import Elbow
-from fuzzyrel.clustering.nodes import Node
-from fuzzyrel.clustering.scores import Scores
+from fuzzyrel.clustering.trees.nodes import Node
+from fuzzyrel.clustering.trees.scores import Scores
 
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
 INTRODUCTION = """# Reference
 
 This page is made from the docstrings by `python -m tests.reference`. `help(name)` shows each with
-its examples and sources.
+its parameters, examples, cost and sources.
 """
-_LEFT_OUT = re.compile(r">>>|\(\d{4}\), ")
+RESULTS = Solution, StrongestPath, Node, Scores, DynamicClustering, Centres, FuzzyCentres, Elbow
 
 
 def public(module):
@@ -44,12 +44,13 @@ def sections():
         }
 
     yield "Relations", within("relation", "degrees")
-    yield "T-norms", within("tnorms") | {"tnorms.get": tnorms.get}
+    yield "T-norms", within("connectives") | {"tnorms.get": tnorms.get}
     yield "Calculus", within("calculus")
-    yield "Clustering", within("clustering")
+    yield "Clustering", within("samples", "clustering")
     yield "Files", within("files")
     yield "Laws", public(laws) | public(strategies)
     yield "Plots", public(plot)
+    yield "Extensions", public(extension)
 
 
 def call(name, function):
@@ -64,12 +65,9 @@ def call(name, function):
 
 
 def prose(thing):
-    paragraphs = inspect.cleandoc(thing.__doc__ or "").split("\n\n")
-    return [
-        re.sub("``", "`", " ".join(text.split()))
-        for text in paragraphs
-        if not _LEFT_OUT.search(text)
-    ]
+    """Return the paragraphs of a docstring that come before its first heading."""
+    opening = re.split(r"\n[\w ]+\n-+\n", inspect.cleandoc(thing.__doc__ or ""))[0].strip()
+    return [" ".join(text.replace("``", "`").split()) for text in opening.split("\n\n") if text]
 
 
 def members(kind):
@@ -96,8 +94,7 @@ def page():
             f"## {title}",
             *(entry(call(name, thing), thing) for name, thing in things.items()),
         ]
-    results = Solution, StrongestPath, Node, Scores, DynamicClustering, Centres, FuzzyCentres, Elbow
-    parts += ["## Results", *(entry(kind.__name__, kind) for kind in results)]
+    parts += ["## Results", *(entry(kind.__name__, kind) for kind in RESULTS)]
     return "\n\n".join(parts) + "\n"
 
 

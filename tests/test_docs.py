@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from fuzzyrel import tnorms
-from fuzzyrel.clustering.agglomeration import LINKAGES
-from fuzzyrel.clustering.measures import SIMILARITIES
-from fuzzyrel.clustering.standardization import STANDARDIZATIONS
-from fuzzyrel.relation.properties import PROPERTIES
+from fuzzyrel.clustering.trees.agglomeration import LINKAGES
+from fuzzyrel.relation.properties.definitions import PROPERTIES
+from fuzzyrel.samples.measures import SIMILARITIES
+from fuzzyrel.samples.standardization import STANDARDIZATIONS
 from tests import reference
 
 ROOT = Path(__file__).parents[1]

@@ -1,61 +1,120 @@
 """Ranking objects by a preference relation, in which R[x, y] is how far x is as good as y."""
 
 import heapq
-from typing import Any
 
 import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array
-from fuzzyrel.relation import FuzzyRelation, FuzzySet, rounding
-from fuzzyrel.relation.labels import Label
+from fuzzyrel.extension import unwrap, wrap
+from fuzzyrel.relation import FuzzyRelation, FuzzySet, Label, MatrixLike
+from fuzzyrel.relation.operands import rounding
 
 
-def strict_part(R: Any) -> FuzzyRelation:
-    """How far x is better than y: max(0, R[x, y] - R[y, x]).
+def strict_part(R: MatrixLike) -> FuzzyRelation:
+    """Return how far x is better than y: max(0, R[x, y] - R[y, x]).
 
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        A preference relation, in which R[x, y] is how far x is at least as good as y.
+
+    Returns
+    -------
+    FuzzyRelation
+        The strict preference. Degrees that differ only by rounding error give 0.
+
+    Notes
+    -----
+    It takes O(n²) time, and a sparse relation stays sparse.
+
+    References
+    ----------
+    Orlovsky (1978), Decision-making with a fuzzy preference relation.
+
+    Examples
+    --------
     >>> strict_part([[1, 0.75], [0.25, 1]])[0, 1]
     0.5
-
-    Orlovsky (1978), Decision-making with a fuzzy preference relation.
     """
-    operand = FuzzyRelation._read(R)
+    operand = unwrap(R)
     operand.require_one_set("the strict part")
-    store, algebra, noise = operand.store, operand.store.algebra, operand.noise.settled()
+    store, degree_type, error_bound = (
+        operand.store,
+        operand.store.degree_type,
+        operand.error_bound.settled(),
+    )
 
     def lead(ahead: Array, behind: Array) -> Array:
-        if not algebra.rounds:
-            return np.asarray(algebra.maximum(ahead - behind, algebra.number(0)))
-        return np.where(ahead > noise.ceiling(algebra, behind), ahead - behind, 0)
+        if not degree_type.is_float:
+            return np.asarray(degree_type.maximum(ahead - behind, degree_type.number(0)))
+        return np.where(ahead > error_bound.ceiling(degree_type, behind), ahead - behind, 0)
 
     def error_shares(ahead: Array, behind: Array) -> Array:
-        return rounding.cancelled(noise, lead(ahead, behind), ahead)
+        return rounding.cancelled(error_bound, lead(ahead, behind), ahead)
 
     both = store, store.transpose()
     strict = storage.pointwise(lead, *both)
-    after = rounding.after_differences(noise, error_shares, *both)
-    return FuzzyRelation._of(operand.holding(strict, after))
+    after = rounding.after_differences(error_bound, error_shares, *both)
+    return wrap(operand.holding(strict, after))
 
 
-def nondominated(R: Any) -> FuzzySet:
-    """How far no object is better than x: 1 less the largest strict preference over it.
+def nondominated(R: MatrixLike) -> FuzzySet:
+    """Return how far no object is better than x.
 
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        A preference relation, in which R[x, y] is how far x is at least as good as y.
+
+    Returns
+    -------
+    FuzzySet
+        For each object, 1 less the largest degree of `strict_part` in its column.
+
+    Notes
+    -----
+    It takes O(n²) time, or for a sparse relation time in proportion to its pairs.
+
+    References
+    ----------
+    Orlovsky (1978), Decision-making with a fuzzy preference relation.
+
+    Examples
+    --------
     >>> dict(nondominated([[1, 0.75], [0.25, 1]]).items())
     {0: 1.0, 1: 0.5}
     """
     return ~strict_part(R).range()
 
 
-def linear_extension(R: Any) -> list[Label]:
-    """The objects in an order that has x before y wherever R[x, y] > R[y, x].
+def linear_extension(R: MatrixLike) -> list[Label]:
+    """Return the objects in an order that has x before y wherever R[x, y] > R[y, x].
 
-    In a fuzzy partial order under min, that is wherever R[x, y] > 0. Objects that are free to come
-    next keep their order in R. A cycle of strict preferences is an error that names it.
+    In a fuzzy partial order under min, that is wherever R[x, y] > 0. A cycle of strict preferences
+    is a `ValueError` that names it.
 
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        A preference relation, in which R[x, y] is how far x is at least as good as y.
+
+    Returns
+    -------
+    list
+        The labels, best first. Objects that are free to come next keep their order in R.
+
+    Notes
+    -----
+    It is a topological sort, in O(m + n log n) time for m strict preferences.
+
+    Examples
+    --------
+    >>> from fuzzyrel import FuzzyRelation
     >>> linear_extension(FuzzyRelation.from_pairs([("tea", "water", 0.6), ("wine", "tea", 0.2)]))
     ['wine', 'tea', 'water']
     """
-    operand = strict_part(R)._operand
+    operand = unwrap(strict_part(R))
     operand.require_numbers("a linear extension")
     (better, worse, _), n = operand.store.entries(), len(operand.rows)
     starts = np.searchsorted(better, np.arange(n + 1)).tolist()
@@ -80,6 +139,7 @@ def linear_extension(R: Any) -> list[Label]:
 
 
 def _cycle(beaten_by: dict[int, int]) -> Array:
+    """Follow each object to one that beats it until one recurs, and return that cycle."""
     seen: dict[int, int] = {}
     item = next(iter(beaten_by))
     while item not in seen:

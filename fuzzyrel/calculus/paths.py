@@ -1,47 +1,102 @@
 """Paths through a relation: what is reachable, by which way, and which pairs matter to that."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage
+from fuzzyrel.connectives import TNormLike
 from fuzzyrel.degrees import Array, format_degree
-from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.labels import Label
-from fuzzyrel.relation.operands import TNormLike, assemble
+from fuzzyrel.extension import unwrap, wrap
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike
+from fuzzyrel.relation.operands.operand import assemble
 
 
 class Path(NamedTuple):
-    """The objects along a path, ends included, and the t-norm of its steps."""
+    """A path through a relation, as `strongest_path` finds it.
+
+    Attributes
+    ----------
+    nodes : list
+        The labels of the objects along the path, with both ends.
+    degree : float
+        The t-norm of the degrees of its steps.
+
+    Examples
+    --------
+    >>> strongest_path([[0, 0.5], [0, 0]], 0, 1)
+    Path(nodes=[0, 1], degree=0.5)
+    """
 
     nodes: list[Label]
-    degree: Any
+    degree: float
 
     def __str__(self) -> str:
         return f"{' -> '.join(map(str, self.nodes))} ({format_degree(self.degree)})"
 
 
-def reachable(R: Any, sources: Iterable[Label], tnorm: TNormLike = None) -> FuzzyRelation:
-    """The rows of `sources` in the transitive closure, at the cost of those rows alone.
+def reachable(R: MatrixLike, sources: Iterable[Label], tnorm: TNormLike = None) -> FuzzyRelation:
+    """Return some rows of the transitive closure, at the cost of those rows alone.
 
-    >>> R = FuzzyRelation.from_pairs([("a", "b", 0.9), ("b", "c", 0.4)])
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        A relation from a set to itself.
+    sources : iterable of labels
+        The objects at which the paths start.
+    tnorm : str or TNorm, optional
+        How the steps of a path combine. The default is the relation's own t-norm, or else min.
+
+    Returns
+    -------
+    FuzzyRelation
+        The degree of the best path of one or more steps from each source to each object.
+
+    Notes
+    -----
+    Each source takes O(n²) time, or O(m log n) in a sparse relation with m pairs.
+
+    Examples
+    --------
+    >>> R = FuzzyRelation.from_pairs([("a", "b", 0.9), ("b", "c", 0.4), ("a", "c", 0.1)])
     >>> list(reachable(R, ["a"]).pairs())
     [('a', 'b', 0.9), ('a', 'c', 0.4)]
     """
-    operand = FuzzyRelation._read(R)
+    operand = unwrap(R)
     operand.require_one_set("reachable")
     labels, positions = operand.rows.select(sources, "sources")
-    connective = operand.connective(tnorm)
-    rows, noise = operand.store.reachable(positions, connective), operand.paths_noise(connective)
-    return FuzzyRelation._of(assemble(rows, labels, operand.columns, operand.tnorm, noise))
+    connective = operand.conjunction(tnorm)
+    rows, error_bound = (
+        storage.reachable(operand.store, positions, connective),
+        operand.error_of_paths(connective),
+    )
+    return wrap(assemble(rows, labels, operand.columns, operand.tnorm, error_bound))
 
 
-def strongest_path(R: Any, x: Label, y: Label, tnorm: TNormLike = None) -> Path | None:
-    """A path of one or more steps that gives the closure's degree at (x, y); None if that is 0.
+def strongest_path(R: MatrixLike, x: Label, y: Label, tnorm: TNormLike = None) -> Path | None:
+    """Return a path of one or more steps that gives the closure's degree at (x, y).
 
-    It has few steps for its strength. O(n²) time; for sparse degrees, about the number of pairs.
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        A relation from a set to itself.
+    x, y : label
+        The objects at which the path starts and ends. They may be the same.
+    tnorm : str or TNorm, optional
+        How the steps of a path combine. The default is the relation's own t-norm, or else min.
 
+    Returns
+    -------
+    Path or None
+        A strongest path with few steps, or None if no path has a positive degree.
+
+    Notes
+    -----
+    It takes O(n²) time, or O(m log n) in a sparse relation with m pairs.
+
+    Examples
+    --------
     >>> R = FuzzyRelation.from_pairs([("a", "b", 0.9), ("b", "c", 0.4), ("a", "c", 0.1)])
     >>> print(strongest_path(R, "a", "c"))
     a -> b -> c (0.4)
@@ -49,29 +104,30 @@ def strongest_path(R: Any, x: Label, y: Label, tnorm: TNormLike = None) -> Path 
     from scipy import sparse
     from scipy.sparse.csgraph import breadth_first_order
 
-    operand = FuzzyRelation._read(R)
+    operand = unwrap(R)
     operand.require_one_set("a path")
     operand.require_numbers("the strongest path")
-    store, labels, connective = operand.store, operand.rows, operand.connective(tnorm)
-    algebra, n = store.algebra, len(labels)
+    store, labels, connective = operand.store, operand.rows, operand.conjunction(tnorm)
+    degree_type, n = store.degree_type, len(labels)
     source, target = (np.array([labels.position(end, "objects")]) for end in (x, y))
-    noise = operand.paths_noise(connective).settled()
-    best = noise.zeroed(store.reachable(source, connective).dense()[0])
-    degree = algebra.scalars(best[target])[0]
+    error_bound = operand.error_of_paths(connective).settled()
+    best = error_bound.zeroed(storage.reachable(store, source, connective).dense()[0])
+    degree = degree_type.scalars(best[target])[0]
     if not degree:
         return None
-    direct = noise.zeroed(store.take(source, target))
-    if direct[0] and noise.ceiling(algebra, direct)[0] >= degree:
+    direct = error_bound.zeroed(store.take(source, target))
+    if direct[0] and error_bound.ceiling(degree_type, direct)[0] >= degree:
         return Path(labels.at(np.append(source, target)), degree)
 
+    # A step is usable if a strongest path can take it. The search then finds few steps.
     rows, columns, steps = operand.entries()
-    if connective.selects:
-        usable = noise.ceiling(algebra, steps) >= degree
+    if connective.is_order_only:
+        usable = error_bound.ceiling(degree_type, steps) >= degree
     else:
         arriving = connective.on(
-            algebra, np.where(rows == source, algebra.full((1,), 1), best[rows]), steps
+            degree_type, np.where(rows == source, degree_type.full((1,), 1), best[rows]), steps
         )
-        usable = (best[columns] > 0) & (noise.ceiling(algebra, arriving) >= best[columns])
+        usable = (best[columns] > 0) & (error_bound.ceiling(degree_type, arriving) >= best[columns])
     # Steps into y go to a copy of it, so that a path from x to itself is found as any other.
     ends = rows[usable], np.where(columns == target, n, columns)[usable]
     graph = sparse.csr_array((np.ones(len(ends[0])), ends), shape=(n + 1, n + 1))
@@ -82,28 +138,50 @@ def strongest_path(R: Any, x: Label, y: Label, tnorm: TNormLike = None) -> Path 
     return Path(labels.at(np.array(backwards[::-1])), degree)
 
 
-def backbone(R: Any, tnorm: TNormLike = None) -> FuzzyRelation:
-    """The pairs x ≠ y that no other path beats. They alone give the closure, off its diagonal.
+def backbone(R: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation:
+    """Return the pairs x ≠ y that no other path beats.
 
-    Under min this is the ultrametric backbone, and under "hamacher" the metric one of the
-    distances 1/R - 1. It costs one closure; for sparse degrees, one short search for each object.
+    These pairs alone give the closure, off its diagonal. Under min they are the ultrametric
+    backbone, and under "hamacher" the metric backbone of the distances 1/R - 1.
 
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        A relation from a set to itself.
+    tnorm : str or TNorm, optional
+        How the steps of a path combine. The default is the relation's own t-norm, or else min.
+
+    Returns
+    -------
+    FuzzyRelation
+        R with 0 on its diagonal and at every pair that a path beats.
+
+    Notes
+    -----
+    It costs one closure, or in a sparse relation one short search for each pair.
+
+    References
+    ----------
+    Simas, Correia and Rocha (2021), The distance backbone of complex networks.
+
+    Examples
+    --------
     >>> R = FuzzyRelation.from_pairs([("a", "b", 0.9), ("b", "c", 0.4), ("a", "c", 0.1)])
     >>> list(backbone(R).pairs())
     [('a', 'b', 0.9), ('b', 'c', 0.4)]
-
-    Simas, Correia and Rocha (2021), The distance backbone of complex networks.
     """
-    operand = FuzzyRelation._read(R)
+    operand = unwrap(R)
     operand.require_one_set("a backbone")
-    store, connective = operand.store, operand.connective(tnorm)
-    algebra = store.algebra
-    noise = operand.paths_noise(connective).settled()
+    store, connective = operand.store, operand.conjunction(tnorm)
+    degree_type = store.degree_type
+    error_bound = operand.error_of_paths(connective).settled()
 
     def unbeaten(direct: Array, best: Array) -> Array:
-        stands = algebra.at_most(best, noise.ceiling(algebra, direct))
-        kept: Array = algebra.where(stands, direct, algebra.number(0))
+        stands = degree_type.at_most(best, error_bound.ceiling(degree_type, direct))
+        kept: Array = degree_type.where(stands, direct, degree_type.number(0))
         return kept
 
-    kept = storage.pointwise(unbeaten, store, store.closure_at_pairs(connective, noise))
-    return FuzzyRelation._of(operand.holding(kept.with_diagonal(0)))
+    kept = storage.pointwise(
+        unbeaten, store, storage.closure_at_pairs(store, connective, error_bound)
+    )
+    return wrap(operand.holding(storage.with_diagonal(kept, 0)))

@@ -1,127 +1,375 @@
 """Products that take the least residuum where composition takes the largest t-norm.
 
-Each takes O(n³) time and O(n²) space, and needs a left-continuous t-norm. A fuzzy set may stand
-for an operand of one row on the left or of one column on the right; the result is then a set.
-
-Bandler and Kohout (1980), Semantics of implication operators and fuzzy relational products.
+The three Bandler-Kohout products, the two residuals and the two traces are all one product, the
+minimum over y of I(R[x, y], S[y, z]), with its operands transposed or swapped. A fuzzy set may
+stand for one row on the left or for one column on the right, and the result is then a set.
 """
 
-from typing import Any
+# A fuzzy set has a shape as a matrix does, so the overloads for the two overlap.
+# mypy: disable-error-code="overload-overlap"
 
-from fuzzyrel.relation import FuzzyRelation, FuzzySet
-from fuzzyrel.relation.fuzzy_set import is_set
-from fuzzyrel.relation.operands import Operand, TNormLike, assemble, end_to_end
+from typing import overload
 
-
-def _as_rows(given: Any) -> Operand:
-    return FuzzySet._read(given) if is_set(given) else FuzzyRelation._read(given)
-
-
-def as_columns(given: Any) -> Operand:
-    return FuzzySet._read(given).transposed() if is_set(given) else FuzzyRelation._read(given)
+from fuzzyrel.connectives import TNormLike
+from fuzzyrel.extension import Operand, chosen_tnorm, product, unwrap, unwrap_set, wrap, wrap_set
+from fuzzyrel.relation import FuzzyRelation, FuzzySet, MatrixLike, PlainSet, SetLike, is_set
 
 
-def shaped_like(result: Operand, left: Any, right: Any) -> Any:
-    """A relation, or a fuzzy set if one of the operands that it came from is a set."""
+@overload
+def subproduct(R: FuzzySet | PlainSet, S: MatrixLike, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def subproduct(R: MatrixLike, S: FuzzySet | PlainSet, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def subproduct(R: MatrixLike, S: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation: ...
+def subproduct(
+    R: MatrixLike | SetLike, S: MatrixLike | SetLike, tnorm: TNormLike = None
+) -> FuzzyRelation | FuzzySet:
+    """Return how far all that x relates to in R relates to z in S.
+
+    The degree at (x, z) is the minimum over y of I(R[x, y], S[y, z]), where I is the residuum.
+
+    Parameters
+    ----------
+    R, S : FuzzyRelation, matrix or FuzzySet
+        The columns of R are the rows of S. One of the two may be a fuzzy set.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the operands' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation or FuzzySet
+        The Bandler-Kohout subproduct, which is a set if an operand is.
+
+    Notes
+    -----
+    It takes O(n³) time and O(n²) space.
+
+    References
+    ----------
+    Bandler and Kohout (1980), Semantics of implication operators and fuzzy relational products.
+
+    Examples
+    --------
+    >>> subproduct([[0.9, 0.2]], [[1], [0.1]])[0, 0]
+    0.1
+    """
+    return _shaped_like(_subproduct(_as_rows(R), as_columns(S), tnorm), R, S)
+
+
+@overload
+def superproduct(R: FuzzySet | PlainSet, S: MatrixLike, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def superproduct(R: MatrixLike, S: FuzzySet | PlainSet, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def superproduct(R: MatrixLike, S: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation: ...
+def superproduct(
+    R: MatrixLike | SetLike, S: MatrixLike | SetLike, tnorm: TNormLike = None
+) -> FuzzyRelation | FuzzySet:
+    """Return how far x relates in R to all that relates to z in S.
+
+    The degree at (x, z) is the minimum over y of I(S[y, z], R[x, y]), where I is the residuum.
+
+    Parameters
+    ----------
+    R, S : FuzzyRelation, matrix or FuzzySet
+        The columns of R are the rows of S. One of the two may be a fuzzy set.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the operands' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation or FuzzySet
+        The Bandler-Kohout superproduct, which is a set if an operand is.
+
+    Notes
+    -----
+    It takes O(n³) time and O(n²) space.
+
+    References
+    ----------
+    Bandler and Kohout (1980), Semantics of implication operators and fuzzy relational products.
+
+    Examples
+    --------
+    >>> superproduct([[0.9, 0.2]], [[1], [0.1]])[0, 0]
+    0.9
+    """
+    return _shaped_like(_superproduct(_as_rows(R), as_columns(S), tnorm), R, S)
+
+
+@overload
+def square_product(R: FuzzySet | PlainSet, S: MatrixLike, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def square_product(R: MatrixLike, S: FuzzySet | PlainSet, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def square_product(R: MatrixLike, S: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation: ...
+def square_product(
+    R: MatrixLike | SetLike, S: MatrixLike | SetLike, tnorm: TNormLike = None
+) -> FuzzyRelation | FuzzySet:
+    """Return how far the row of x in R and the column of z in S are the same.
+
+    It is the intersection of `subproduct` and `superproduct`.
+
+    Parameters
+    ----------
+    R, S : FuzzyRelation, matrix or FuzzySet
+        The columns of R are the rows of S. One of the two may be a fuzzy set.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the operands' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation or FuzzySet
+        The Bandler-Kohout square product, which is a set if an operand is.
+
+    Notes
+    -----
+    It takes two products, each of O(n³) time and O(n²) space.
+
+    References
+    ----------
+    Bandler and Kohout (1980), Semantics of implication operators and fuzzy relational products.
+
+    Examples
+    --------
+    >>> square_product([[0.9, 0.2]], [[1], [0.2]])[0, 0]
+    0.9
+    """
+    left, right = _as_rows(R), as_columns(S)
+    below = _shaped_like(_subproduct(left, right, tnorm), R, S)
+    return below & _shaped_like(_superproduct(left, right, tnorm), R, S)
+
+
+@overload
+def left_residual(A: MatrixLike, B: FuzzySet | PlainSet, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def left_residual(A: MatrixLike, B: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation: ...
+def left_residual(
+    A: MatrixLike, B: MatrixLike | SetLike, tnorm: TNormLike = None
+) -> FuzzyRelation | FuzzySet:
+    """Return A \\ B, the greatest X with ``A @ X <= B``.
+
+    Parameters
+    ----------
+    A : FuzzyRelation or matrix
+        The known factor.
+    B : FuzzyRelation, matrix or FuzzySet
+        The upper bound. It has the rows of A.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the operands' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation or FuzzySet
+        X, which is ``subproduct(A.T, B)`` and of the same kind as B.
+
+    Notes
+    -----
+    It takes O(n³) time and O(n²) space.
+
+    Examples
+    --------
+    >>> left_residual([[0.8, 0.3]], [[0.5]])[0, 0]
+    0.5
+    """
+    return _shaped_like(greatest_right_factor(unwrap(A), as_columns(B), tnorm), None, B)
+
+
+@overload
+def right_residual(B: FuzzySet | PlainSet, A: MatrixLike, tnorm: TNormLike = None) -> FuzzySet: ...
+@overload
+def right_residual(B: MatrixLike, A: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation: ...
+def right_residual(
+    B: MatrixLike | SetLike, A: MatrixLike, tnorm: TNormLike = None
+) -> FuzzyRelation | FuzzySet:
+    """Return B / A, the greatest X with ``X @ A <= B``.
+
+    Parameters
+    ----------
+    B : FuzzyRelation, matrix or FuzzySet
+        The upper bound. It has the columns of A.
+    A : FuzzyRelation or matrix
+        The known factor.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the operands' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation or FuzzySet
+        X, which is ``superproduct(B, A.T)`` and of the same kind as B.
+
+    Notes
+    -----
+    It takes O(n³) time and O(n²) space.
+
+    Examples
+    --------
+    >>> right_residual([[0.5]], [[0.8], [0.3]])[0, 1]
+    1.0
+    """
+    converse, names = unwrap(A).transposed(), ("B's columns", "A's columns")
+    return _shaped_like(_superproduct(_as_rows(B), converse, tnorm, names), B, None)
+
+
+def left_trace(R: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation:
+    """Return R \\ R: how far all that relates to x relates to y too.
+
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        Any relation.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the relation's own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation
+        A preorder on the columns of R.
+
+    Notes
+    -----
+    It takes O(n³) time and O(n²) space.
+
+    Examples
+    --------
+    >>> trace = left_trace([[0.4, 0.9]])
+    >>> trace[0, 1], trace[1, 0], trace.is_preorder()
+    (1.0, 0.4, True)
+    """
+    return left_residual(R, R, tnorm)
+
+
+def right_trace(R: MatrixLike, tnorm: TNormLike = None) -> FuzzyRelation:
+    """Return R / R: how far x relates to all that y relates to.
+
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        Any relation.
+    tnorm : str or TNorm, optional
+        A left-continuous t-norm. The default is the relation's own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation
+        A preorder on the rows of R.
+
+    Notes
+    -----
+    It takes O(n³) time and O(n²) space.
+
+    Examples
+    --------
+    >>> trace = right_trace([[0.4], [0.9]])
+    >>> trace[0, 1], trace[1, 0]
+    (0.4, 1.0)
+    """
+    return right_residual(R, R, tnorm)
+
+
+def cartesian(A: SetLike, B: SetLike, tnorm: TNormLike = None) -> FuzzyRelation:
+    """Return the relation T(A[x], B[y]) of two fuzzy sets: Mamdani's reading of "if A then B".
+
+    Parameters
+    ----------
+    A, B : FuzzySet or degrees
+        The sets whose objects become the rows and the columns.
+    tnorm : str or TNorm, optional
+        The t-norm T. The default is the sets' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation
+        The Cartesian product.
+
+    Notes
+    -----
+    It takes O(n²) time and space.
+
+    Examples
+    --------
+    >>> cartesian([1, 0.4], [0.7])[1, 0]
+    0.4
+    """
+    column, row = _column_and_row(A, B)
+    return wrap(product(column, row, chosen_tnorm(column, row, tnorm).conjunction))
+
+
+def implication(A: SetLike, B: SetLike, tnorm: TNormLike = None) -> FuzzyRelation:
+    """Return the relation I(A[x], B[y]) of two fuzzy sets: the greatest R with ``A @ R <= B``.
+
+    Parameters
+    ----------
+    A, B : FuzzySet or degrees
+        The premise, whose objects become the rows, and the conclusion.
+    tnorm : str or TNorm, optional
+        The left-continuous t-norm whose residuum is I. The default is the sets' own, or else min.
+
+    Returns
+    -------
+    FuzzyRelation
+        The rule "if A then B".
+
+    Notes
+    -----
+    It takes O(n²) time and space.
+
+    Examples
+    --------
+    >>> A, B = FuzzySet([1, 0.4]), FuzzySet([0.2, 0.7])
+    >>> A @ implication(A, B) == B
+    True
+    """
+    return wrap(_subproduct(*_column_and_row(A, B), tnorm))
+
+
+def greatest_right_factor(a: Operand, b: Operand, tnorm: TNormLike) -> Operand:
+    """Return the left residual of two operands."""
+    return _subproduct(a.transposed(), b, tnorm, ("A's rows", "B's rows"))
+
+
+def as_columns(given: object) -> Operand:
+    """Read the right operand of a product, where a fuzzy set is one column."""
+    return unwrap_set(given).transposed() if is_set(given) else unwrap(given)
+
+
+def _as_rows(given: object) -> Operand:
+    return unwrap_set(given) if is_set(given) else unwrap(given)
+
+
+def _column_and_row(A: SetLike, B: SetLike) -> tuple[Operand, Operand]:
+    """Read two sets as operands whose product has one middle object."""
+    column, row = unwrap_set(A).transposed(), unwrap_set(B)
+    return column, row.with_axes(column.columns, row.columns)
+
+
+def _shaped_like(result: Operand, left: object, right: object) -> FuzzyRelation | FuzzySet:
+    """Wrap a product as a relation, or as a fuzzy set if one of its operands is a set."""
     if is_set(left) and is_set(right):
         raise TypeError(
             "one operand must be a relation; for two sets, see implication and cartesian"
         )
     if is_set(left) or is_set(right):
-        return FuzzySet._of_row(result if is_set(left) else result.transposed())
-    return FuzzyRelation._of(result)
+        return wrap_set(result if is_set(left) else result.transposed())
+    return wrap(result)
 
 
-def _implied(left: Operand, right: Operand, tnorm: TNormLike, *names: str) -> Operand:
-    """The least I(right[k, j], left[i, k]) over k, which is a subproduct of the converses."""
-    mine, theirs = names
-    result = end_to_end(right.transposed(), left.transposed(), tnorm, "residuum", (theirs, mine))
-    if result.rows is result.columns and not left.rows.same(result.rows):
+def _subproduct(
+    left: Operand, right: Operand, tnorm: TNormLike, names: tuple[str, str] | None = None
+) -> Operand:
+    return product(left, right, chosen_tnorm(left, right, tnorm).implication, names)
+
+
+def _superproduct(
+    left: Operand,
+    right: Operand,
+    tnorm: TNormLike,
+    names: tuple[str, str] = ("the left operand's columns", "the right's rows"),
+) -> Operand:
+    """Return the superproduct, which is the converse of the subproduct of the converses."""
+    result = _subproduct(right.transposed(), left.transposed(), tnorm, names[::-1])
+    if result.is_on_one_set and not left.rows.same(result.rows):
         order = left.rows.order_of(result.rows)
         if order is not None:  # The result follows the rows of the left operand, as `@` does.
-            result = assemble(
-                result.store.restrict(order, order), left.rows, left.rows, *result[3:]
-            )
-    return result.transposed()._replace(tnorm=left.tnorm or right.tnorm)
-
-
-def subproduct(R: Any, S: Any, tnorm: TNormLike = None) -> Any:
-    """How far all that x relates to in R relates to z in S: min over y of I(R[x, y], S[y, z]).
-
-    >>> subproduct([[0.9, 0.2]], [[1], [0.1]])[0, 0]
-    0.1
-    """
-    return shaped_like(end_to_end(_as_rows(R), as_columns(S), tnorm, "residuum"), R, S)
-
-
-def superproduct(R: Any, S: Any, tnorm: TNormLike = None) -> Any:
-    """How far x relates in R to all that relates to z in S: min over y of I(S[y, z], R[x, y]).
-
-    >>> superproduct([[0.9, 0.2]], [[1], [0.1]])[0, 0]
-    0.9
-    """
-    names = "the left operand's columns", "the right's rows"
-    return shaped_like(_implied(_as_rows(R), as_columns(S), tnorm, *names), R, S)
-
-
-def square_product(R: Any, S: Any, tnorm: TNormLike = None) -> Any:
-    """How far x's row in R and z's column in S are the same: the subproduct & the superproduct."""
-    return subproduct(R, S, tnorm) & superproduct(R, S, tnorm)
-
-
-def left_residual(A: Any, B: Any, tnorm: TNormLike = None) -> Any:
-    """A \\ B: the greatest X with ``A @ X <= B``.
-
-    >>> left_residual([[0.8, 0.3]], [[0.5]])[0, 0]
-    0.5
-    """
-    return shaped_like(greatest_right_factor(FuzzyRelation._read(A), as_columns(B), tnorm), None, B)
-
-
-def greatest_right_factor(a: Operand, b: Operand, tnorm: TNormLike) -> Operand:
-    """The left residual of two operands."""
-    return end_to_end(a.transposed(), b, tnorm, "residuum", ("A's rows", "B's rows"))
-
-
-def right_residual(B: Any, A: Any, tnorm: TNormLike = None) -> Any:
-    """B / A: the greatest X with ``X @ A <= B``."""
-    converse = FuzzyRelation._read(A).transposed()
-    return shaped_like(
-        _implied(_as_rows(B), converse, tnorm, "B's columns", "A's columns"), B, None
-    )
-
-
-def left_trace(R: Any, tnorm: TNormLike = None) -> FuzzyRelation:
-    """R \\ R, a preorder: how far all that relates to x relates to y too."""
-    trace: FuzzyRelation = left_residual(R, R, tnorm)
-    return trace
-
-
-def right_trace(R: Any, tnorm: TNormLike = None) -> FuzzyRelation:
-    """R / R, a preorder: how far x relates to all that y relates to."""
-    trace: FuzzyRelation = right_residual(R, R, tnorm)
-    return trace
-
-
-def _between(A: Any, B: Any, tnorm: TNormLike, role: str) -> FuzzyRelation:
-    column, row = FuzzySet._read(A).transposed(), FuzzySet._read(B)
-    return FuzzyRelation._of(end_to_end(column, row._replace(rows=column.columns), tnorm, role))
-
-
-def cartesian(A: Any, B: Any, tnorm: TNormLike = None) -> FuzzyRelation:
-    """The relation T(A[x], B[y]) of two fuzzy sets: Mamdani's reading of "if A then B".
-
-    >>> cartesian([1, 0.4], [0.7])[1, 0]
-    0.4
-    """
-    return _between(A, B, tnorm, "tnorm")
-
-
-def implication(A: Any, B: Any, tnorm: TNormLike = None) -> FuzzyRelation:
-    """The relation I(A[x], B[y]) of two fuzzy sets: the greatest R with ``A @ R <= B``.
-
-    >>> A, B = FuzzySet([1, 0.4]), FuzzySet([0.2, 0.7])
-    >>> A @ implication(A, B) == B
-    True
-    """
-    return _between(A, B, tnorm, "residuum")
+            result = result.reordered(order, order).with_axes(left.rows, left.rows)
+    return result.transposed().with_tnorm(left.tnorm or right.tnorm)

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import NoReturn
 
 from fuzzyrel import __version__, tnorms
-from fuzzyrel.cli.check import CheckReport
-from fuzzyrel.cli.closure import ClosureReport
-from fuzzyrel.cli.cluster import INPUTS, cluster_report
-from fuzzyrel.cli.kmeans import KMeansReport
-from fuzzyrel.cli.outputs import PICTURES
-from fuzzyrel.cli.steps import MOST_STEPPED
-from fuzzyrel.clustering.agglomeration import LINKAGES
-from fuzzyrel.clustering.measures import METRICS, SIMILARITIES
-from fuzzyrel.clustering.scores import CRITERIA
-from fuzzyrel.clustering.standardization import STANDARDIZATIONS
+from fuzzyrel.cli.commands.check import CheckReport
+from fuzzyrel.cli.commands.closure import ClosureReport
+from fuzzyrel.cli.commands.cluster import INPUTS, cluster_report
+from fuzzyrel.cli.commands.kmeans import KMeansReport
+from fuzzyrel.cli.writing.outputs import PICTURES
+from fuzzyrel.cli.writing.steps import MOST_STEPPED
+from fuzzyrel.clustering.trees.agglomeration import LINKAGES
+from fuzzyrel.clustering.trees.scores import CRITERIA
 from fuzzyrel.files.scaling import DIRECTIONS, WEIGHTS
 from fuzzyrel.files.writing import WRITERS
+from fuzzyrel.samples.measures import METRICS, SIMILARITIES
+from fuzzyrel.samples.standardization import STANDARDIZATIONS
 
 
 class _Parser(ArgumentParser):

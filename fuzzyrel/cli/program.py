@@ -7,12 +7,12 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fuzzyrel.cli import outputs
 from fuzzyrel.cli.arguments import parser
 from fuzzyrel.cli.messages import explain
 from fuzzyrel.cli.progress import progress_bar
-from fuzzyrel.cli.report import as_json, as_text
-from fuzzyrel.kernels.compiler import one_shot
+from fuzzyrel.cli.writing import outputs
+from fuzzyrel.cli.writing.report import as_json, as_text
+from fuzzyrel.kernels.runtime.compiler import one_shot
 
 # The last two are what a shell reports for SIGINT and SIGPIPE.
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141

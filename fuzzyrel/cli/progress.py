@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TextIO
 
-from fuzzyrel.kernels.threads import progress
+from fuzzyrel.kernels.runtime.threads import progress
 
 DELAY_SECONDS, REFRESH_SECONDS = 1.0, 0.1
 

@@ -3,14 +3,15 @@
 from functools import cached_property
 from typing import Any
 
-from fuzzyrel.clustering import agglomeration
 from fuzzyrel.clustering.notes import Note
-from fuzzyrel.clustering.samples import choose, like, read_samples, whole_number
-from fuzzyrel.clustering.scores import Criterion, best_partition, check_choice
-from fuzzyrel.clustering.similarities import Method, as_relation, dense_store, measure_for
-from fuzzyrel.clustering.standardization import standardized
-from fuzzyrel.clustering.tree import PartitionTree
+from fuzzyrel.clustering.trees import agglomeration
+from fuzzyrel.clustering.trees.scores import Criterion, best_partition, check_choice
+from fuzzyrel.clustering.trees.tree import PartitionTree
 from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.remedies import Keyword, Message
+from fuzzyrel.samples.reading import choose, like, read_samples, whole_number
+from fuzzyrel.samples.similarities import Method, as_relation, dense_store, measure_for
+from fuzzyrel.samples.standardization import standardized
 
 
 def dynamic_clustering(
@@ -63,14 +64,19 @@ class DynamicClustering:
         self._samples = standardized(read_samples(samples), standardize)
         self.standardized = like(samples, self._samples.values.copy())
         if linkage == "ward" and decimals is not None:
-            raise ValueError("decimals has no meaning for ward linkage, which works on distances")
+            raise ValueError(
+                Message(
+                    Keyword("decimals"),
+                    " has no meaning for ward linkage, which works on distances",
+                )
+            )
         self._measure = measure_for(self._samples, similarity, c)
         self._measure.require_valid_c()
         self.tree, self.c, self.by = self._tree(linkage), self._measure.c, by
         self.scores = self.tree.scores(self._samples, silhouette=by == "silhouette")
         self.best = best_partition(
             self.scores, self.tree._partition, self.standardized, by, max_classes
-        )._made_by(linkage, is_euclidean=similarity == "euclidean" and decimals is None)
+        ).made_by(linkage, is_euclidean=similarity == "euclidean" and decimals is None)
         self.best._samples = self._samples
         self.max_classes = self.tree.most_classes(max_classes)
 

@@ -5,8 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from fuzzyrel.clustering.samples import Space
 from fuzzyrel.relation.display import printable
+from fuzzyrel.remedies import Advice, Keyword, Message, Remedy
+from fuzzyrel.samples.reading import Space
 
 # A partition is one class and strays if that class holds half of the objects and is this many
 # times as large as the next. Against classes of single objects, the second ratio is enough.
@@ -18,27 +19,20 @@ COMMON_SCALE = 2
 MOST_NAMED_COLUMNS = 5
 
 
-class Note(str):
-    """A sentence about a result, which may end with a setting to try.
+class Note(Message):
+    """A sentence about a result, which may end with a remedy to try.
 
-    The text spells the setting as Python does. `finding`, `option` and `value` keep the parts, so
-    that the command line can spell it as an option.
-
-    >>> Note("The run was cut short.", "max_iter", 600)
+    >>> Note("The run was cut short.", Keyword("max_iter", 600))
     'The run was cut short. Try max_iter=600.'
     """
 
     finding: str
-    option: str | None
-    value: Any
+    remedy: Remedy | None
 
-    def __new__(
-        cls, finding: str, option: str | None = None, value: Any = None, *, code: str = ""
-    ) -> Self:
-        """`code` is the advice for Python, where that is not a keyword argument."""
-        advice = f" Try {code or f'{option}={value!r}'}." if option else ""
-        note = super().__new__(cls, finding + advice)
-        note.finding, note.option, note.value = finding, option, value
+    def __new__(cls, finding: str, remedy: Remedy | None = None) -> Self:
+        advice: tuple[str | Remedy, ...] = (" Try ", remedy, ".") if remedy else ()
+        note = super().__new__(cls, finding, *advice)
+        note.finding, note.remedy = finding, remedy
         return note
 
 
@@ -66,7 +60,10 @@ def on_strays(sizes: Sequence[int], better_linkage: str | None = None) -> list[N
     if better_linkage is None:
         return [Note(finding)]
     return [
-        Note(f"{finding} Single linkage only peels off outliers here.", "linkage", better_linkage)
+        Note(
+            f"{finding} Single linkage only peels off outliers here.",
+            Keyword("linkage", better_linkage),
+        )
     ]
 
 
@@ -112,4 +109,4 @@ def on_units(space: Space, columns: Any) -> list[Note]:
         f"{subject} {share} of the variance, so the other columns hardly affect the classes. "
         "That is wrong if the columns have different units."
     )
-    return [Note(finding, "standardize", "zscore", code="standardize(samples, 'zscore') first")]
+    return [Note(finding, Advice("standardize", "standardize(samples, 'zscore') first", "zscore"))]

@@ -6,13 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from fuzzyrel import storage
 from fuzzyrel.clustering.notes import Note, on_strays, on_ties
 from fuzzyrel.degrees import FLOAT64, Array, format_degree
-from fuzzyrel.kernels.spanning import Chain
+from fuzzyrel.extension import wrap
+from fuzzyrel.kernels.graphs.spanning import Ultrametric
 from fuzzyrel.relation import FuzzyRelation, display
 from fuzzyrel.relation.labels import Label, by_first_use, read_axis
-from fuzzyrel.relation.operands import assemble
-from fuzzyrel.storage import tree_store
+from fuzzyrel.relation.operands.operand import assemble
 
 MOST_CLASSES, MOST_MEMBERS = 20, 12
 
@@ -45,7 +46,7 @@ class Partition:
     # How it was chosen, if it is the best of a tree.
     reason: str = ""
     # What the choice left open, if it is the best of a tree.
-    _choice_notes: tuple[Note, ...] = ()
+    choice_notes: tuple[Note, ...] = ()
     # The linkage of its tree, and the one to advise if that only peeled off outliers.
     _linkage: str | None = None
     _better_linkage: str | None = None
@@ -92,9 +93,9 @@ class Partition:
         if self.level is None:
             return ()
         ties = on_ties(self._linkage) if 1 < len(self) < len(self._labels) else []
-        return (*self._choice_notes, *on_strays(self.sizes, self._better_linkage), *ties)
+        return (*self.choice_notes, *on_strays(self.sizes, self._better_linkage), *ties)
 
-    def _made_by(self, linkage: str | None, is_euclidean: bool = False) -> Self:
+    def made_by(self, linkage: str | None, is_euclidean: bool = False) -> Self:
         """Record the linkage of its tree for `notes`. Ward's is advised only for Euclidean data."""
         self._linkage = linkage
         if linkage == "single":
@@ -128,9 +129,9 @@ class Partition:
     def to_relation(self) -> FuzzyRelation:
         """The crisp equivalence of being in one class."""
         order = np.argsort(self._assignments, kind="stable")
-        chain = Chain(order, FLOAT64.convert(np.diff(self._assignments[order]) == 0))
-        store = tree_store(chain, np.ones(len(order)))
-        return FuzzyRelation._of(assemble(store, self._labels, self._labels, None))
+        chain = Ultrametric(order, FLOAT64.convert(np.diff(self._assignments[order]) == 0))
+        store = storage.from_ultrametric(chain, np.ones(len(order)))
+        return wrap(assemble(store, self._labels, self._labels, None))
 
     def to_columns(self) -> dict[str, Sequence[Any]]:
         """Each object with its class, counted from 1 as in print."""

@@ -1,17 +1,5 @@
 """Types of degree: the operations that each supplies, their validation and their rounding noise."""
 
-from fuzzyrel.degrees.algebra import (
-    EXACT,
-    FLOAT32,
-    FLOAT64,
-    Algebra,
-    Array,
-    Operations,
-    algebra_of,
-    symbolic_algebra,
-    to_fraction,
-)
-from fuzzyrel.degrees.noise import NO_NOISE, Noise, tie_starts
 from fuzzyrel.degrees.reading import (
     Place,
     as_written,
@@ -24,20 +12,34 @@ from fuzzyrel.degrees.reading import (
     read_numbers,
     side_by_side_columns,
 )
+from fuzzyrel.degrees.rounding import NO_ERROR, ErrorBound, tie_starts
+from fuzzyrel.degrees.types import (
+    EXACT,
+    FLOAT32,
+    FLOAT64,
+    Array,
+    DegreeType,
+    Operations,
+    Value,
+    degree_type_of,
+    symbolic_type,
+    to_fraction,
+)
 
 __all__ = [
     "EXACT",
     "FLOAT32",
     "FLOAT64",
-    "NO_NOISE",
-    "Algebra",
+    "NO_ERROR",
     "Array",
-    "Noise",
+    "DegreeType",
+    "ErrorBound",
     "Operations",
     "Place",
-    "algebra_of",
+    "Value",
     "as_written",
     "copy_if_valid",
+    "degree_type_of",
     "first_index",
     "format_degree",
     "out_of_range",
@@ -45,7 +47,7 @@ __all__ = [
     "read_level",
     "read_numbers",
     "side_by_side_columns",
-    "symbolic_algebra",
+    "symbolic_type",
     "tie_starts",
     "to_fraction",
 ]

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.degrees.algebra import (
+from fuzzyrel.degrees.types import (
     EXACT,
     FLOAT32,
     FLOAT64,
-    Algebra,
     Array,
-    algebra_of,
-    symbolic_algebra,
+    DegreeType,
+    degree_type_of,
+    symbolic_type,
 )
 
 # Says where an index lies, such as "degree at (b, c)".
@@ -125,17 +125,17 @@ def _refuse_ragged(rows: Any) -> None:
             raise ValueError(f"rows must be equally long; row 0 {first}, but row {index} {this}")
 
 
-def _algebra_for(kind: type) -> Algebra | None:
+def _degree_type_for(kind: type) -> DegreeType | None:
     """The type of degree that entries of a Python type ask for; None if they are no numbers."""
     if issubclass(kind, int | np.integer | np.bool_ | np.float32):
         return FLOAT32
     if issubclass(kind, Real | Decimal):
         return EXACT if issubclass(kind, Rational | Decimal) else FLOAT64
-    return symbolic_algebra() if hasattr(kind, "free_symbols") or hasattr(kind, "is_term") else None
+    return symbolic_type() if hasattr(kind, "free_symbols") or hasattr(kind, "is_term") else None
 
 
 def _read_objects(values: Array, place: Place) -> Array:
-    asked = {kind: _algebra_for(kind) for kind in set(map(type, values.flat))}
+    asked = {kind: _degree_type_for(kind) for kind in set(map(type, values.flat))}
     if asked.keys() == {Fraction}:
         return values
     if None in asked.values():
@@ -143,18 +143,20 @@ def _read_objects(values: Array, place: Place) -> Array:
         what = f"the text {value!r}" if isinstance(value, str) else repr(value)
         hint = "; fill missing values first" * (what in ("None", "<NA>"))
         raise TypeError(f"{place(index)} is {what}; it must be a real number{hint}")
-    algebra = max(filter(None, asked.values()), key=lambda each: each.rank, default=FLOAT64)
-    if algebra.rounds:
+    degree_type = max(filter(None, asked.values()), key=lambda each: each.rank, default=FLOAT64)
+    if degree_type.is_float:
         if np.float32 not in asked:
-            algebra = FLOAT64
-        elif algebra is FLOAT64:  # Beside wider floats, a float32 is read as its shortest decimal.
+            degree_type = FLOAT64
+        elif (
+            degree_type is FLOAT64
+        ):  # Beside wider floats, a float32 is read as its shortest decimal.
             values = np.where(
                 [type(x) is np.float32 for x in values.flat],
                 values.ravel().astype(str),
                 values.ravel(),
             ).reshape(values.shape)
         try:
-            return algebra.convert(values)
+            return degree_type.convert(values)
         except OverflowError:
             index = max(np.ndindex(values.shape), key=lambda at: abs(values[at]))
             raise ValueError(f"{place(index)} is too large for a float") from None
@@ -163,7 +165,7 @@ def _read_objects(values: Array, place: Place) -> Array:
         if isinstance(value, float | np.floating | Decimal) and not math.isfinite(value):
             raise ValueError(f"{place(index)} is {value}; it must be a finite number")
         try:
-            converted[index] = algebra.number(value)
+            converted[index] = degree_type.number(value)
         except ValueError as error:
             raise ValueError(f"{place(index)} is {value}; {error}") from None
     return converted
@@ -179,7 +181,7 @@ def copy_if_valid(values: Array, out: Array) -> bool:
     np.add(values, 0.0, out=out)
     if not out.size or np.maximum.reduce(out.view(unsigned), axis=None) <= one:
         return True
-    np.add(algebra_of(out).noise.clipped(out), 0.0, out=out)
+    np.add(degree_type_of(out).error_bound.clipped(out), 0.0, out=out)
     return bool(np.maximum.reduce(out.view(unsigned), axis=None) <= one)
 
 
@@ -202,7 +204,9 @@ def read_degrees(data: Any, place: Place) -> Array:
 
 def out_of_range(values: Array, place: Place) -> ValueError:
     """The error for the first of some numbers that is no degree."""
-    forgiven = values if values.dtype == object else algebra_of(values).noise.clipped(values)
+    forgiven = (
+        values if values.dtype == object else degree_type_of(values).error_bound.clipped(values)
+    )
     index = first_index(np.logical_not((forgiven >= 0) & (forgiven <= 1)))
     value = values[index]
     message = f"{place(index)} is {format_degree(value, 17)}; degrees lie in [0, 1]"

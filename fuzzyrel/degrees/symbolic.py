@@ -12,10 +12,10 @@ import numpy as np
 import sympy
 
 from fuzzyrel.degrees import sympy_terms, terms
-from fuzzyrel.degrees.algebra import Algebra, Array, Operations, to_fraction
-from fuzzyrel.degrees.noise import NO_NOISE
 from fuzzyrel.degrees.reading import Place, read_level
+from fuzzyrel.degrees.rounding import NO_ERROR
 from fuzzyrel.degrees.terms import Node
+from fuzzyrel.degrees.types import Array, DegreeType, Operations, to_fraction
 
 
 class NegatedBoolError(TypeError):
@@ -284,10 +284,10 @@ def _boxed(value: Any) -> Any:
     return np.array(value, object) if isinstance(value, Condition) else value
 
 
-class Symbolic(Algebra):
+class Symbolic(DegreeType):
     """Arrays of terms."""
 
-    rounds = False
+    rounds = is_float = False
     symbolic = True
     minimum = _lifted(terms.minimum, 2)
     maximum = _lifted(terms.maximum, 2)
@@ -331,7 +331,7 @@ class Symbolic(Algebra):
         return _mapped(lambda t: sympy_terms.to_sympy(expanded(t.node, plain), written), values)
 
 
-SYMBOLIC = Symbolic("symbolic", object, 3, NO_NOISE)
+SYMBOLIC = Symbolic("symbolic", object, 3, NO_ERROR)
 
 
 def _mapped(function: Callable[[Any], Any], values: Array) -> Array:

@@ -222,7 +222,7 @@ def minimum(x: Node, y: Node) -> Node:
 def conjoin(formula: Any, evaluate: Callable[[Node, Node], Node], x: Node, y: Node) -> Node:
     """A t-norm of two degrees, held as the bag of its arguments, whose order cannot matter."""
 
-    def chain(a: Node, b: Node) -> Node:
+    def ultrametric(a: Node, b: Node) -> Node:
         if a is ONE or b is ZERO:
             return b
         if b is ONE or a is ZERO:
@@ -234,8 +234,8 @@ def conjoin(formula: Any, evaluate: Callable[[Node, Node], Node], x: Node, y: No
 
     # A term of a maximum that can be negative, as in max(0, a + b - 1), is no degree of its own.
     if any(part.low < 0 for node in (x, y) for part in parts(node, "max")):
-        return chain(x, y)
-    return _distributed(chain, x, y)
+        return ultrametric(x, y)
+    return _distributed(ultrametric, x, y)
 
 
 def where(condition: Node, x: Node, y: Node) -> Node:

@@ -9,14 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrel.files import summaries, triangles
-from fuzzyrel.files.grid import Cells, Grid
-from fuzzyrel.files.headers import HEADER_ADVICE, split_header
-from fuzzyrel.files.layout import trim
-from fuzzyrel.files.numbers import holds_numbers, is_number, is_word, numbers_among, read_numbers
-from fuzzyrel.files.roles import Role, find_rules
+from fuzzyrel.files.cells.grid import Cells, Grid
+from fuzzyrel.files.cells.numbers import (
+    holds_numbers,
+    is_number,
+    is_word,
+    numbers_among,
+    read_numbers,
+)
+from fuzzyrel.files.cells.source import open_grid
 from fuzzyrel.files.scaling import Scaling, Triple
-from fuzzyrel.files.source import open_grid
+from fuzzyrel.files.structure import summaries, triangles
+from fuzzyrel.files.structure.headers import HEADER_ADVICE, split_header
+from fuzzyrel.files.structure.layout import trim
+from fuzzyrel.files.structure.roles import Role, find_rules
 from fuzzyrel.files.tables import column_names, select_columns
 from fuzzyrel.relation import FuzzyRelation
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.files.grid import Grid
-from fuzzyrel.files.numbers import ROUNDING, Floats, read_numbers
-from fuzzyrel.files.triangles import has_empty_half, mirrored
+from fuzzyrel.files.cells.grid import Grid
+from fuzzyrel.files.cells.numbers import ROUNDING, Floats, read_numbers
+from fuzzyrel.files.structure.triangles import has_empty_half, mirrored
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.pairs import SCALES
+from fuzzyrel.relation.reading.pairs import SCALES
 
 Pair = tuple[Hashable, Hashable]
 Triple = tuple[Hashable, Hashable, float]

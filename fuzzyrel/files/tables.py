@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from fuzzyrel.clustering.table import Table
-from fuzzyrel.files import summaries, triangles
-from fuzzyrel.files.grid import Grid
-from fuzzyrel.files.headers import HEADER_ADVICE, split_header
-from fuzzyrel.files.layout import trim
-from fuzzyrel.files.numbers import Floats, first_fault, is_missing, is_word, parse_numbers
-from fuzzyrel.files.roles import Role, Rule, find_rules
-from fuzzyrel.files.source import open_grid
+from fuzzyrel.files.cells.grid import Grid
+from fuzzyrel.files.cells.numbers import Floats, first_fault, is_missing, is_word, parse_numbers
+from fuzzyrel.files.cells.source import open_grid
+from fuzzyrel.files.structure import summaries, triangles
+from fuzzyrel.files.structure.headers import HEADER_ADVICE, split_header
+from fuzzyrel.files.structure.layout import trim
+from fuzzyrel.files.structure.roles import Role, Rule, find_rules
+from fuzzyrel.samples.table import Table
 
 Columns = str | int | Sequence[str | int]
 

@@ -13,14 +13,14 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from fuzzyrel.clustering.table import Table
+from fuzzyrel.extension import unwrap
 from fuzzyrel.files.atomic import atomic_write
-from fuzzyrel.files.delimited import guard_formula
-from fuzzyrel.files.grid import trimmed
+from fuzzyrel.files.cells.delimited import guard_formula
+from fuzzyrel.files.cells.grid import trimmed
 from fuzzyrel.files.relations import INTEGER_MARK
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.frames import Frame, names_in, read_frame
-from fuzzyrel.storage.building import suits_sparse
+from fuzzyrel.relation.reading.frames import Frame, names_in, read_frame
+from fuzzyrel.samples.table import Table
 
 Row = Iterable[object]
 
@@ -52,19 +52,6 @@ def write_table(path: str | os.PathLike[str], result: Any) -> None:
         write(draft, _rows(result))
 
 
-def count_pairs(relation: FuzzyRelation) -> int:
-    """The number of positive degrees, found without filling in a sparse relation or a tree."""
-    store = relation._operand.settled_store()
-    if relation.storage == "sparse":
-        return len(store.entries().degrees)
-    if relation.storage != "tree":
-        return int(np.count_nonzero(store.dense()))
-    # Two objects of a tree are related if no link of degree 0 lies between them.
-    ends = np.flatnonzero(np.concatenate([[True], store.chain().links == 0, [True]]))
-    sizes = np.diff(ends)
-    return int(sizes @ (sizes - 1) + np.count_nonzero(store.diagonal()))
-
-
 def _rows(result: Any) -> Iterator[Row]:
     if isinstance(result, FuzzyRelation):
         return _relation_rows(result)
@@ -86,13 +73,10 @@ def _relation_rows(relation: FuzzyRelation) -> Iterator[Row]:
     is_on_one_set = relation.rows == relation.columns
     for labels in [relation.rows] if is_on_one_set else [relation.rows, relation.columns]:
         _require_distinct_text(labels)
-    is_sparse = relation.storage == "sparse" or (
-        relation.storage == "tree" and suits_sparse(count_pairs(relation), relation.shape)
-    )
     # A list of pairs is square, so it cannot hold a relation between two sets.
-    if is_sparse and is_on_one_set:
+    if unwrap(relation).prefers_pairs and is_on_one_set:
         return _pair_rows(relation)
-    degrees = relation._operand.settled_store().dense()
+    degrees = unwrap(relation).settled().dense()
     return _matrix_rows(_mark(relation), relation.rows, relation.columns, degrees)
 
 

@@ -8,10 +8,10 @@ proved for 3 objects under min
 """
 
 from fuzzyrel.laws.catalogue import CATALOGUE
-from fuzzyrel.laws.law import Law
-from fuzzyrel.laws.logic import all_of, any_of, iff, implies
+from fuzzyrel.laws.claims.law import Law
+from fuzzyrel.laws.claims.logic import all_of, any_of, iff, implies
+from fuzzyrel.laws.claims.parameters import Degree
 from fuzzyrel.laws.outcome import Outcome
-from fuzzyrel.laws.parameters import Degree
 from fuzzyrel.laws.proof import prove
 from fuzzyrel.laws.search import refute
 from fuzzyrel.laws.verification import Verification, verify

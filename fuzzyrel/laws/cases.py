@@ -12,7 +12,7 @@ import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.degrees.terms import check_deadline
-from fuzzyrel.laws.claim import Claim, Values
+from fuzzyrel.laws.claims.claim import Claim, Values
 from fuzzyrel.relation import PROPERTIES
 from fuzzyrel.strategies.scalars import SIMPLE_FRACTIONS
 from fuzzyrel.strategies.shaping import plain_example, shaped

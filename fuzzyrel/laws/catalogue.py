@@ -19,9 +19,9 @@ from fuzzyrel.calculus import (
     subproduct,
     superproduct,
 )
-from fuzzyrel.laws.law import Law
-from fuzzyrel.laws.logic import all_of, iff, implies
-from fuzzyrel.laws.parameters import Degree
+from fuzzyrel.laws.claims.law import Law
+from fuzzyrel.laws.claims.logic import all_of, iff, implies
+from fuzzyrel.laws.claims.parameters import Degree
 from fuzzyrel.relation import FuzzyRelation
 
 

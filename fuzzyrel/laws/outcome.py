@@ -6,8 +6,8 @@ from typing import Any, Literal, NoReturn
 
 import numpy as np
 
+from fuzzyrel.connectives import TNorm
 from fuzzyrel.relation import FuzzyRelation, FuzzySet
-from fuzzyrel.tnorms import TNorm
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import sympy
 
+from fuzzyrel.connectives import TNorm
 from fuzzyrel.degrees import Array, terms
 from fuzzyrel.degrees.symbolic import SYMBOLIC
 from fuzzyrel.degrees.terms import Node
 from fuzzyrel.laws.cases import Cases
-from fuzzyrel.laws.claim import Claim, Values
-from fuzzyrel.laws.law import Assumptions, Law
+from fuzzyrel.laws.claims.claim import Claim, Values
+from fuzzyrel.laws.claims.law import Assumptions, Law
 from fuzzyrel.laws.outcome import Outcome
+from fuzzyrel.laws.provers.solver import Solver
 from fuzzyrel.laws.search import find, require_exact
-from fuzzyrel.laws.solver import Solver
 from fuzzyrel.strategies.matrices import read_count
-from fuzzyrel.tnorms import TNorm
 
 # A proved claim is also run on this many exact cases, to point out where plain Python disagrees
 # with the proof: it rounds a float, and makes a number of ~True.
@@ -85,15 +85,15 @@ class _Proof:
             )
         if possible == "unknown":
             return self._unknown("Z3 could not tell whether anything satisfies the assumptions")
-        breach = terms.all_of([premise, terms.negation(conclusion)])
-        status, model = ask(breach, self.unknowns, FIRST_TRY)
+        violation = terms.all_of([premise, terms.negation(conclusion)])
+        status, model = ask(violation, self.unknowns, FIRST_TRY)
         if status == "unknown":
             if found := self._sample(SAMPLES, claim.fails_at):
                 return Outcome("refuted", self.size, claim.tnorm, found)
-            status, model = ask(breach, self.unknowns)
+            status, model = ask(violation, self.unknowns)
         if status == "unknown":
             return self._unknown("Z3 gave up")
-        return self._proved() if status == "unsat" else self._refuted(breach, model)
+        return self._proved() if status == "unsat" else self._refuted(violation, model)
 
     def _sample(self, count: int, wanted: Callable[[Values], bool]) -> Values | None:
         return find(self.claim, self.size, count, wanted)
@@ -121,9 +121,9 @@ class _Proof:
             )
         return Outcome("proved", self.size, self.claim.tnorm)
 
-    def _refuted(self, breach: Node, model: dict[Node, Fraction]) -> Outcome:
+    def _refuted(self, violation: Node, model: dict[Node, Fraction]) -> Outcome:
         claim = self.claim
-        for candidate in self._candidates(breach, model):
+        for candidate in self._candidates(violation, model):
             pick = np.frompyfunc(lambda term, at=candidate: at[term.node], 1, 1)
             values = claim.values({name: pick(each) for name, each in self.degrees.items()})
             if claim.premise(values) and claim.fails_at(values):
@@ -136,7 +136,7 @@ class _Proof:
         )
 
     def _candidates(
-        self, breach: Node, model: dict[Node, Fraction]
+        self, violation: Node, model: dict[Node, Fraction]
     ) -> Iterator[dict[Node, Fraction]]:
         """Counterexamples in coarse steps if time allows, then Z3's own, rounded less and less."""
         for steps in DENOMINATORS:
@@ -144,7 +144,9 @@ class _Proof:
                 break
             grid = [terms.number(Fraction(k, steps)) for k in range(steps + 1)]
             coarse = (terms.any_of(terms.equal(x, step) for step in grid) for x in self.unknowns)
-            status, simple = self.solver.ask(terms.all_of([breach, *coarse]), self.unknowns, MOMENT)
+            status, simple = self.solver.ask(
+                terms.all_of([violation, *coarse]), self.unknowns, MOMENT
+            )
             if status == "sat":
                 yield simple
         for most in (10, 100, 10**4, 10**9):

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from fuzzyrel.connectives import TNorm
 from fuzzyrel.laws.cases import SIMPLEST, Cases
-from fuzzyrel.laws.claim import Claim, Values
-from fuzzyrel.laws.law import Assumptions, Law
+from fuzzyrel.laws.claims.claim import Claim, Values
+from fuzzyrel.laws.claims.law import Assumptions, Law
 from fuzzyrel.laws.outcome import Outcome, counted
 from fuzzyrel.strategies.matrices import read_count
-from fuzzyrel.tnorms import TNorm
 
 # Every case is tried with degrees from the first of these grids that gives few enough cases.
 GRIDS = (SIMPLEST, SIMPLEST[:2])

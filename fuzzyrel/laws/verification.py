@@ -1,11 +1,10 @@
 """Trying the whole catalogue on one t-norm."""
 
-from fuzzyrel import tnorms
+from fuzzyrel.connectives import TNorm, tnorms
 from fuzzyrel.laws.catalogue import CATALOGUE
-from fuzzyrel.laws.claim import Claim
+from fuzzyrel.laws.claims.claim import Claim
 from fuzzyrel.laws.outcome import Outcome, counted
 from fuzzyrel.laws.search import search
-from fuzzyrel.tnorms import TNorm
 
 # A law is tried on a whole grid if that has at most this many cases of one size: enough for one
 # relation and a degree on 2 objects. It is less than for `refute`, since there are forty laws.

@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.image import AxesImage
 
 from fuzzyrel.degrees import Array
-from fuzzyrel.storage import Store
+from fuzzyrel.extension import Operand
 
-# An image has at most so many cells along a side, and a store is read in bands of so many entries.
-MOST_CELLS, BAND_ENTRIES = 800, 1 << 22
+# An image has at most so many cells along a side.
+MOST_CELLS = 800
 
 
 class CellImage(AxesImage):
@@ -44,43 +44,9 @@ def _starts(count: int, most: int) -> Array:
     return np.arange(runs) * count // max(runs, 1)
 
 
-def cells(store: Store, rows: Array, columns: Array) -> Array:
-    """Return the degrees in the given orders; for a large store, the largest of each block."""
-    if max(store.shape) <= MOST_CELLS or not min(store.shape):
-        return store.restrict(rows, columns).dense()
+def cells(operand: Operand, rows: Array, columns: Array) -> Array:
+    """Return the degrees in the given orders; for a large relation, the largest of each block."""
+    if max(operand.shape) <= MOST_CELLS or not min(operand.shape):
+        return operand.reordered(rows, columns).dense()
     tops, lefts = _starts(len(rows), MOST_CELLS), _starts(len(columns), MOST_CELLS)
-    if store.name == "sparse":
-        entries, image = store.entries(), np.zeros((len(tops), len(lefts)))
-        places = tuple(
-            np.searchsorted(starts, np.argsort(order)[positions], "right") - 1
-            for starts, order, positions in zip(
-                (tops, lefts), (rows, columns), entries, strict=False
-            )
-        )
-        np.maximum.at(image, places, entries.degrees)
-        return image
-    if store.name == "tree" and rows is columns:
-        links = store.take(rows[:-1], rows[1:])
-        if np.array_equal(np.sort(links), np.sort(store.chain().links)):
-            return _of_tree(store, rows, tops)
-    image = np.zeros((len(tops), len(lefts)))
-    owners = np.searchsorted(tops, np.arange(len(rows)), "right") - 1
-    height = 1 + BAND_ENTRIES // len(columns)
-    for top in range(0, len(rows), height):
-        band = store.restrict(rows[top : top + height], slice(None)).dense()
-        met, firsts = np.unique(owners[top : top + height], return_index=True)
-        largest = np.stack([part.max(axis=0) for part in np.split(band, firsts[1:])])
-        image[met] = np.maximum(image[met], np.maximum.reduceat(largest[:, columns], lefts, axis=1))
-    return image
-
-
-def _of_tree(store: Store, order: Array, starts: Array) -> Array:
-    """Return the blocks of a closure in an order that keeps each of its classes together.
-
-    Degrees then fall away from the diagonal, so a block's nearest corner is its largest degree.
-    """
-    lasts = order[np.append(starts[1:], len(order)) - 1]
-    upper = np.triu(store.take(lasts[:, None], order[starts]), 1)
-    return np.asarray(
-        upper + upper.T + np.diag(np.maximum.reduceat(store.diagonal()[order], starts))
-    )
+    return operand.block_maxima(rows, columns, tops, lefts)

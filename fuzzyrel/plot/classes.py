@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 
-from fuzzyrel.clustering.centres import Centres
+from fuzzyrel.clustering.centres.result import Centres
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.partition import Partition
-from fuzzyrel.clustering.samples import Samples, Space, read_samples
-from fuzzyrel.clustering.standardization import STANDARDIZATIONS, standardized
 from fuzzyrel.degrees import Array
 from fuzzyrel.plot import style
+from fuzzyrel.samples.reading import Samples, Space, read_samples
+from fuzzyrel.samples.standardization import STANDARDIZATIONS, standardized
 
 Classes = Partition | Centres | DynamicClustering | None
 MOST_LINES, MOST_NAMED, MOST_CLASSES, MOST_CENTRES = 1000, 50, 9, 100

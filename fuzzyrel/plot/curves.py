@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from fuzzyrel.clustering.centres.k_means import Elbow
 from fuzzyrel.clustering.dynamic import DynamicClustering
-from fuzzyrel.clustering.k_means import Elbow
 from fuzzyrel.clustering.partition import Partition
-from fuzzyrel.clustering.samples import choose, require_instance
-from fuzzyrel.clustering.scores import SCORES, Scores
+from fuzzyrel.clustering.trees.scores import SCORES, Scores
 from fuzzyrel.plot import style
 from fuzzyrel.relation.display import counted
+from fuzzyrel.samples.reading import choose, require_instance
 
 MOST_COUNTED = 8
 
@@ -58,7 +58,7 @@ def scores(
     if best is not None:
         is_best = counts == len(best)
         label = f"{counted(len(best), 'class')} at λ = {best.level_text}"
-        doubt = ",\nwhich may only be the end of the range" * bool(best._choice_notes)
+        doubt = ",\nwhich may only be the end of the range" * bool(best.choice_notes)
         _ring(ax, levels[is_best], values[is_best], label + doubt)
     if ax.get_legend_handles_labels()[0]:
         ax.legend(frameon=False)

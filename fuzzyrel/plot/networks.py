@@ -7,11 +7,11 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from fuzzyrel.clustering.tree import PartitionTree
+from fuzzyrel.clustering.trees.tree import PartitionTree
 from fuzzyrel.degrees import Array, format_degree
+from fuzzyrel.extension import Operand, unwrap
 from fuzzyrel.plot import style
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.storage import Entries, Store
 
 # Past so many pairs, each object shows only its strongest ones.
 MOST_PAIRS, STRONGEST = 256, 3
@@ -21,7 +21,6 @@ UPRIGHT_SIZE = 16
 CIRCLE_SIZE, SPRING_SIZE = 80, 300
 MOST_ARROWS, MOST_WRITTEN = 300, 20
 PIVOTS = 30
-BAND_ROWS = 512
 
 
 def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) -> Axes:
@@ -31,13 +30,13 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
     than 256 lines, only the three strongest pairs of each object are drawn, and the title says so.
     """
     R = FuzzyRelation(relation)
-    R._operand.require_numbers("a graph")
+    unwrap(R).require_numbers("a graph")
     R = R if alpha is None else R & R.cut(alpha)
-    store, one_set = R._in_floats(), R._operand.rows is R._operand.columns
+    operand, one_set = unwrap(R).in_floats(), unwrap(R).is_on_one_set
     is_directed = one_set and not R.is_symmetric()
-    pairs = _count_pairs(store, one_set) // (2 if one_set and not is_directed else 1)
+    pairs = _count_pairs(operand) // (2 if one_set and not is_directed else 1)
     is_thinned = pairs > MOST_PAIRS
-    xs, ys, degrees = _strongest(store, STRONGEST if is_thinned else MOST_PAIRS, one_set)
+    xs, ys, degrees = _strongest(operand, STRONGEST if is_thinned else MOST_PAIRS)
     if one_set and not is_directed:
         ends = np.unique(np.sort([xs, ys], axis=0), axis=1, return_index=True)[1]
         xs, ys, degrees = xs[ends], ys[ends], degrees[ends]
@@ -70,35 +69,27 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
     return ax
 
 
-def _count_pairs(store: Store, one_set: bool) -> int:
-    """Count the pairs above 0, without loops. The count may stop once it is too large to draw."""
-    loops = np.count_nonzero(store.diagonal()) if one_set else 0
-    if store.name == "sparse":
-        return int(np.count_nonzero(store.entries().degrees) - loops)
-    count = -loops
-    for top in range(0, store.shape[0], BAND_ROWS):
-        count += np.count_nonzero(store.restrict(slice(top, top + BAND_ROWS), slice(None)).dense())
-        if count > 2 * MOST_PAIRS + 1:
-            break
-    return int(count)
+def _count_pairs(operand: Operand) -> int:
+    """Count the pairs above 0, without loops."""
+    loops = np.count_nonzero(operand.settled().diagonal()) if operand.is_on_one_set else 0
+    return operand.count_pairs() - int(loops)
 
 
-def _strongest(store: Store, count: int, one_set: bool) -> Entries:
-    """The strongest pairs of each row, without loops."""
-    if store.name != "sparse" and store.shape[1] > count + 1:
+def _strongest(operand: Operand, count: int) -> tuple[Array, Array, Array]:
+    """Return the rows, columns and degrees of the strongest pairs of each row, without loops."""
+    if not operand.prefers_pairs and operand.shape[1] > count + 1:
         parts = []
-        for top in range(0, store.shape[0], BAND_ROWS):
-            band = store.restrict(slice(top, top + BAND_ROWS), slice(None)).dense()
+        for top, band in operand.settled().bands():
             best = np.argpartition(band, -count - 1, axis=1)[:, -count - 1 :]
             rows = np.repeat(np.arange(len(band)), count + 1)
             parts.append((rows + top, best.ravel(), band[rows, best.ravel()]))
         xs, ys, degrees = map(np.concatenate, zip(*parts, strict=True))
     else:
-        xs, ys, degrees = store.entries()
-    order = np.flatnonzero((degrees > 0) & ((xs != ys) | (not one_set)))
+        xs, ys, degrees = operand.entries()
+    order = np.flatnonzero((degrees > 0) & ((xs != ys) | (not operand.is_on_one_set)))
     order = order[np.lexsort((-degrees[order], xs[order]))]
     kept = order[np.arange(len(order)) - np.searchsorted(xs[order], xs[order]) < count]
-    return Entries(xs[kept], ys[kept], degrees[kept])
+    return xs[kept], ys[kept], degrees[kept]
 
 
 def _two_columns(left: int, right: int) -> Array:

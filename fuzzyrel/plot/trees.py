@@ -9,13 +9,14 @@ from matplotlib.colors import to_rgba
 
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.partition import Partition
-from fuzzyrel.clustering.samples import choose, require_instance
-from fuzzyrel.clustering.tree import PartitionTree
+from fuzzyrel.clustering.trees.tree import PartitionTree
 from fuzzyrel.degrees import Array, format_degree
+from fuzzyrel.extension import unwrap
 from fuzzyrel.plot import style
 from fuzzyrel.plot.cells import CellImage, cells
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.display import counted
+from fuzzyrel.samples.reading import choose, require_instance
 
 # Below so many merges from the root, a branch is drawn as a block.
 MOST_MERGES = 300
@@ -119,7 +120,7 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
     if isinstance(relation, DynamicClustering):
         relation, tree = relation.relation, tree or relation.tree
     R = FuzzyRelation(relation)
-    operand = R._operand
+    operand = unwrap(R)
     operand.require_numbers("a heat map")
     rows, columns = np.arange(R.shape[0]), np.arange(R.shape[1])
     if operand.rows is operand.columns:
@@ -127,7 +128,7 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
         require_instance(tree, PartitionTree, "the tree")
         _, moved = tree._labels.match(operand.rows, "the tree's objects", "the relation's")
         rows = columns = tree.leaf_order if moved is None else moved[tree.leaf_order]
-    ax, pixels = style.axes(ax, (6.6, 5.6)), cells(R._in_floats(), rows, columns)
+    ax, pixels = style.axes(ax, (6.6, 5.6)), cells(operand.in_floats(), rows, columns)
     extent = (-0.5, max(len(columns), 1) - 0.5, max(len(rows), 1) - 0.5, -0.5)
     aspect: Any = "equal" if len(rows) == len(columns) else "auto"
     # Degrees often crowd near 1 or near 0, where the whole scale would show one colour.

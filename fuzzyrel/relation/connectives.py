@@ -4,26 +4,26 @@ from typing import Any
 
 import numpy as np
 
+from fuzzyrel import storage
+from fuzzyrel.connectives import Connective
 from fuzzyrel.degrees import read_level
-from fuzzyrel.relation.frames import read_frame
+from fuzzyrel.relation.fuzzy_array import FuzzyArray
 from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
 from fuzzyrel.relation.fuzzy_set import FuzzySet
-from fuzzyrel.relation.lattice import Lattice
-from fuzzyrel.storage import DenseStore
-from fuzzyrel.tnorms import TNorm
+from fuzzyrel.relation.operands.operations import pointwise
+from fuzzyrel.relation.reading.frames import read_frame
 
 
-def on_labelled(tnorm: TNorm, role: str, a: Any, b: Any) -> Any:
+def on_labelled(connective: Connective, a: Any, b: Any) -> Any:
     """Apply a connective at each place, matched by label. Plain numbers and arrays give None.
 
     With a relation or a fuzzy set among the arguments, the result is one too. Two frames give an
     array in the order of the first.
     """
-    model = a if isinstance(a, Lattice) else b
-    if isinstance(model, Lattice):
+    model = a if isinstance(a, FuzzyArray) else b
+    if isinstance(model, FuzzyArray):
         first, second = (_like(model, each) for each in (a, b))
-        kind = type(model)
-        return kind._of(kind._connected(first, second, role, tnorm, tnorm))
+        return model._of(pointwise(first, second, connective))
     if (frame := read_frame(a)) and (other := read_frame(b)) and frame.shape and other.shape:
         if frame.is_series != other.is_series:
             raise TypeError(
@@ -31,14 +31,16 @@ def on_labelled(tnorm: TNorm, role: str, a: Any, b: Any) -> Any:
                 "series with FuzzySet(series).extend(columns), or give arrays to broadcast"
             )
         return np.array(
-            on_labelled(tnorm, role, (FuzzySet if frame.is_series else FuzzyRelation)(a), b)
+            on_labelled(connective, (FuzzySet if frame.is_series else FuzzyRelation)(a), b)
         )
     return None
 
 
-def _like(model: Lattice, given: Any) -> Any:
+def _like(model: FuzzyArray, given: Any) -> Any:
     """An argument as an operand. A single degree stands at every place of the model."""
-    if isinstance(given, Lattice) or np.ndim(given) or read_frame(given):
+    if isinstance(given, FuzzyArray) or np.ndim(given) or read_frame(given):
         return model._read(given)
-    store = DenseStore(np.broadcast_to(read_level(given, "the degree"), model._operand.store.shape))
-    return model._operand.holding(store, store.algebra.noise)
+    store = storage.from_array(
+        np.broadcast_to(read_level(given, "the degree"), model._operand.store.shape)
+    )
+    return model._operand.holding(store, store.degree_type.error_bound)

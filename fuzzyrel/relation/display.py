@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fuzzyrel.degrees import Array, format_degree
-from fuzzyrel.relation.operands import Operand
+from fuzzyrel.relation.operands.operand import Operand
 
 MOST_ROWS, MOST_COLUMNS, WIDEST_LABEL = 24, 16, 32
 GAP = "..."
@@ -87,8 +87,8 @@ def _name(label: Any) -> str:
 def _visible(operand: Operand) -> tuple[Array, Array, list[list[Any]]]:
     store = operand.store
     rows, columns = shown(store.shape[0], MOST_ROWS), shown(store.shape[1], MOST_COLUMNS)
-    degrees = operand.noise.zeroed(store.take(rows[:, None], columns))
-    return rows, columns, [store.algebra.scalars(row) for row in degrees]
+    degrees = operand.error_bound.zeroed(store.take(rows[:, None], columns))
+    return rows, columns, [store.degree_type.scalars(row) for row in degrees]
 
 
 def cells(operand: Operand) -> list[list[str]]:
@@ -117,5 +117,5 @@ def latex_matrix(operand: Operand) -> str:
 def summary(kind: str, size: str, operand: Operand) -> str:
     """One line of what is not the default about a relation or a set."""
     store = operand.store
-    notes = [store.algebra.name, store.name, f"t-norm {operand.tnorm}" if operand.tnorm else ""]
+    notes = [store.degree_type.name, store.name, f"t-norm {operand.tnorm}" if operand.tnorm else ""]
     return ", ".join([f"{kind} {size}", *(n for n in notes if n not in ("float64", "dense", ""))])

@@ -9,27 +9,21 @@ from typing import TYPE_CHECKING, Any, Self, overload
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.degrees import FLOAT64, Array, algebra_of, read_level
-from fuzzyrel.relation import display, rounding
+from fuzzyrel.connectives import TNormLike
+from fuzzyrel.degrees import Array, degree_type_of, read_level
+from fuzzyrel.relation import display
+from fuzzyrel.relation.fuzzy_array import Cuts, FuzzyArray, Truth
 from fuzzyrel.relation.fuzzy_set import FuzzySet, has_labelled_rows, is_set, stacked
 from fuzzyrel.relation.labels import Label, Labels
-from fuzzyrel.relation.lattice import Cuts, Lattice, Truth
-from fuzzyrel.relation.operands import (
-    EVERY,
-    ONE_ROW,
-    Operand,
-    TNormLike,
-    assemble,
-    end_to_end,
-    read_bare_matrix,
-    read_matrix,
-    relabelled,
-)
-from fuzzyrel.relation.pairs import from_degrees, from_weights, read_pairs
-from fuzzyrel.relation.properties import Examination, canonical_name
-from fuzzyrel.relation.report import Properties
-from fuzzyrel.relation.verdict import Verdict
-from fuzzyrel.storage import DenseStore, Store
+from fuzzyrel.relation.operands import rounding
+from fuzzyrel.relation.operands.alignment import chosen_tnorm
+from fuzzyrel.relation.operands.operand import EVERY, ONE_ROW, Operand, assemble
+from fuzzyrel.relation.operands.operations import product
+from fuzzyrel.relation.properties.definitions import Checker, canonical_name
+from fuzzyrel.relation.properties.report import Properties
+from fuzzyrel.relation.properties.verdict import Verdict
+from fuzzyrel.relation.reading.matrices import read_bare_matrix, read_matrix, relabelled
+from fuzzyrel.relation.reading.pairs import from_degrees, from_weights, read_pairs
 
 if TYPE_CHECKING:
     from fuzzyrel.degrees.symbolic import Condition
@@ -37,14 +31,14 @@ if TYPE_CHECKING:
 
 def _predicate(name: str, meaning: str) -> Callable[..., Truth]:
     def method(self: "FuzzyRelation", tnorm: TNormLike = None) -> Truth:
-        return Examination(self._operand, tnorm).holds(name)  # type: ignore[no-any-return]
+        return Checker(self._operand, tnorm).holds(name)  # type: ignore[no-any-return]
 
     method.__name__, method.__qualname__ = f"is_{name}", f"FuzzyRelation.is_{name}"
     method.__doc__ = f"Whether {meaning}. `check({name!r})` tells why not."
     return method
 
 
-class FuzzyRelation(Lattice):
+class FuzzyRelation(FuzzyArray):
     """A degree in [0, 1] for each pair of a row and a column. It is immutable and labelled.
 
     `degrees` is a nested list, a NumPy array, a data frame, an xarray, a list of fuzzy sets, a
@@ -135,15 +129,15 @@ class FuzzyRelation(Lattice):
                 raise TypeError(f"from_cuts takes pairs of a level and its cut; got {pair!r:.60}")
             alpha, given = pair
             level, cut = read_level(alpha), cls._read(given)
-            if not (verdict := Examination(cut, None).verdict("crisp")):
+            if not (verdict := Checker(cut, None).verdict("crisp")):
                 raise ValueError(f"the cut at {alpha} is {verdict}")
-            algebra = algebra_of(level)
+            degree_type = degree_type_of(level)
             store = storage.pointwise(
-                functools.partial(algebra.minimum, level),
-                FuzzyRelation._of(cut).cut(0.5)._operand.store.converted(algebra),
+                functools.partial(degree_type.minimum, level),
+                FuzzyRelation._of(cut).cut(0.5)._operand.store.converted(degree_type),
                 monotone=True,
             )
-            layer = cls._of(cut.holding(store, algebra.noise))
+            layer = cls._of(cut.holding(store, degree_type.error_bound))
             result = layer if result is None else result | layer
         if result is None:
             raise ValueError("from_cuts needs at least one (level, cut), to know the objects by")
@@ -208,17 +202,19 @@ class FuzzyRelation(Lattice):
     def __getitem__(self, pair: tuple[Label, Label]) -> Any:
         if not (isinstance(pair, tuple) and len(pair) == 2):
             raise TypeError(f"a degree is read as R[x, y], with two labels; got {pair!r}")
-        store, rows, columns = self._operand[:3]
+        store, rows, columns = self._operand.store, self._operand.rows, self._operand.columns
         place = [rows.position(pair[0], "rows")], [columns.position(pair[1], "columns")]
-        return store.algebra.scalars(store.take(*map(np.array, place)))[0]
+        return store.degree_type.scalars(store.take(*map(np.array, place)))[0]
 
     def pairs(self) -> Iterator[tuple[Label, Label, Any]]:
         """(x, y, degree) for each degree that does not count as 0, row by row."""
-        store, rows, columns = self._operand[:3]
+        store, rows, columns = self._operand.store, self._operand.rows, self._operand.columns
         entries = self._operand.entries()
         for start in range(0, len(entries.rows), 1 << 16):
             xs, ys, degrees = (part[start : start + (1 << 16)] for part in entries)
-            yield from zip(rows.at(xs), columns.at(ys), store.algebra.scalars(degrees), strict=True)
+            yield from zip(
+                rows.at(xs), columns.at(ys), store.degree_type.scalars(degrees), strict=True
+            )
 
     def restrict(self, rows: Iterable[Label], columns: Iterable[Label] | None = None) -> Self:
         """The part on some rows and columns. Without `columns`, a square relation stays square."""
@@ -231,7 +227,7 @@ class FuzzyRelation(Lattice):
             ys, store = xs, operand.store.restrict(row_places, row_places)
         else:
             ys, store = operand.columns, operand.store.restrict(row_places, EVERY)
-        return self._of(assemble(store, xs, ys, operand.tnorm, operand.noise))
+        return self._of(assemble(store, xs, ys, operand.tnorm, operand.error_bound))
 
     @property
     def T(self) -> Self:
@@ -241,8 +237,10 @@ class FuzzyRelation(Lattice):
     def domain(self) -> FuzzySet:
         """The projection on the rows: each row's largest degree."""
         operand = self._operand
-        store = DenseStore(operand.store.row_maxima()[None], operand.store.algebra)
-        return FuzzySet._of(Operand(store, ONE_ROW, operand.rows, operand.tnorm, operand.noise))
+        store = storage.from_array(operand.store.row_maxima()[None], operand.store.degree_type)
+        return FuzzySet._of(
+            Operand(store, ONE_ROW, operand.rows, operand.tnorm, operand.error_bound)
+        )
 
     def range(self) -> FuzzySet:
         """The projection on the columns: each column's largest degree."""
@@ -263,17 +261,17 @@ class FuzzyRelation(Lattice):
         """
         if type(other) is not FuzzyRelation and is_set(other):
             return self.T._image(other, tnorm)
-        return self._of(end_to_end(self._operand, self._read(other), tnorm))
+        return self._of(_composed(self._operand, self._read(other), tnorm))
 
     __matmul__ = compose
 
     def __rmatmul__(self, other: Any) -> Any:
         if is_set(other):
             return self._image(other, None)
-        return self._of(end_to_end(self._read(other), self._operand))
+        return self._of(_composed(self._read(other), self._operand))
 
     def _image(self, members: Any, tnorm: TNormLike) -> FuzzySet:
-        return FuzzySet._of_row(end_to_end(FuzzySet._read(members), self._operand, tnorm))
+        return FuzzySet._of_row(_composed(FuzzySet._read(members), self._operand, tnorm))
 
     def __pow__(self, exponent: int) -> Self:
         """R composed with itself `exponent` times, by squaring. ``R ** 0`` is the identity."""
@@ -287,17 +285,23 @@ class FuzzyRelation(Lattice):
         operand = self._operand
         operand.require_one_set("a power")
         if exponent == 0:
-            algebra = operand.store.algebra
+            degree_type = operand.store.degree_type
             return self._of(
-                operand.holding(storage.identity(self.shape[0], algebra), algebra.noise)
+                operand.holding(
+                    storage.identity(self.shape[0], degree_type), degree_type.error_bound
+                )
             )
         result = self
         for digit in f"{operator.index(exponent):b}"[1:]:
             result = result @ result @ self if digit == "1" else result @ result
-        noise = rounding.after_paths(
-            operand.noise, operand.connective(None), operand.store, exponent
+        error_bound = rounding.after_paths(
+            operand.error_bound, operand.conjunction(None), operand.store, exponent
         )
-        return result if exponent == 1 else self._of(result._operand._replace(noise=noise))
+        return (
+            result
+            if exponent == 1
+            else self._of(result._operand.holding(result._operand.store, error_bound))
+        )
 
     def closure(self, tnorm: TNormLike = None) -> Self:
         """The least transitive relation that contains this one.
@@ -313,14 +317,14 @@ class FuzzyRelation(Lattice):
         """
         operand = self._operand
         operand.require_one_set("a closure")
-        connective = operand.connective(tnorm)
-        closed = operand.store.closure(connective)
-        return self._of(operand.holding(closed, operand.paths_noise(connective)))
+        connective = operand.conjunction(tnorm)
+        closed = storage.closure(operand.store, connective)
+        return self._of(operand.holding(closed, operand.error_of_paths(connective)))
 
     def reflexive_closure(self) -> Self:
         """The relation with ones on its diagonal."""
         self._operand.require_one_set("a closure")
-        return self._of(self._operand.holding(self._operand.store.with_diagonal(1)))
+        return self._of(self._operand.holding(storage.with_diagonal(self._operand.store, 1)))
 
     def symmetric_closure(self) -> Self:
         """``R | R.T``."""
@@ -339,7 +343,7 @@ class FuzzyRelation(Lattice):
 
         Fodor and Roubens (1994), Fuzzy Preference Modelling and Multicriteria Decision Support.
         """
-        return Examination(self._operand, tnorm, tol).verdict(canonical_name(name))  # type: ignore[no-any-return]
+        return Checker(self._operand, tnorm, tol).verdict(canonical_name(name))  # type: ignore[no-any-return]
 
     def properties(self, tnorm: TNormLike = None) -> Properties:
         """Maps each property's name to its verdict, computed on demand. It prints as a table."""
@@ -354,29 +358,23 @@ class FuzzyRelation(Lattice):
     is_preorder = _predicate("preorder", "it is reflexive and transitive")
     is_partial_order = _predicate("partial_order", "it is an antisymmetric preorder")
 
-    def _in_floats(self) -> Store:
-        store = self._operand.store
-        return store if store.algebra.rounds else store.converted(FLOAT64)
-
     def to_sparse(self) -> Any:
         """A SciPy CSR array of floats, which holds the degrees of `pairs`."""
-        matrix = self._in_floats().to_scipy()
-        if self._operand.noise.absolute:
-            matrix.data = self._operand.noise.zeroed(matrix.data)
+        matrix = self._operand.in_floats().store.to_scipy()
+        if self._operand.error_bound.absolute:
+            matrix.data = self._operand.error_bound.zeroed(matrix.data)
             matrix.eliminate_zeros()
         return matrix
 
     def to_dask(self, chunks: Any = None) -> Any:
         """A Dask array of floats, in blocks of the size `chunks`."""
-        from fuzzyrel.storage.blocked import to_dask
-
-        return to_dask(self._in_floats(), chunks)
+        return storage.to_dask(self._operand.in_floats().store, chunks)
 
     def to_pandas(self) -> Any:
         """A labelled DataFrame."""
         import pandas
 
-        rows, columns = (axis.to_pandas() for axis in self._operand[1:3])
+        rows, columns = (axis.to_pandas() for axis in (self._operand.rows, self._operand.columns))
         return pandas.DataFrame(np.array(self), rows, columns, copy=False)
 
     def to_networkx(self, weight: str = "weight") -> Any:
@@ -419,14 +417,22 @@ class FuzzyRelation(Lattice):
         return table if whole else f"{self._summary()}\n{table}".rstrip()
 
     def __repr__(self) -> str:
-        if self.storage == "dask":  # Showing degrees would run the computation.
+        if self._operand.store.is_lazy:  # Showing degrees would run the computation.
             return self._summary()
         return f"{self._summary()}\n{display.text_table(display.cells(self._operand))}".rstrip()
 
     def _repr_html_(self) -> str | None:
-        if self._operand.store.algebra.symbolic or self.storage == "dask":
+        if self._operand.store.degree_type.symbolic or self._operand.store.is_lazy:
             return None
         return display.html_table(display.cells(self._operand), self._summary())
 
     def _repr_latex_(self) -> str | None:
-        return None if self._operand.store.algebra.rounds else display.latex_matrix(self._operand)
+        return (
+            None
+            if self._operand.store.degree_type.is_float
+            else display.latex_matrix(self._operand)
+        )
+
+
+def _composed(left: Operand, right: Operand, tnorm: TNormLike = None) -> Operand:
+    return product(left, right, chosen_tnorm(left, right, tnorm).conjunction)

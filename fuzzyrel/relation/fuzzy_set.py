@@ -8,24 +8,18 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array, read_degrees, read_numbers
 from fuzzyrel.relation import display
-from fuzzyrel.relation.frames import names_in, read_frame
+from fuzzyrel.relation.fuzzy_array import FuzzyArray
 from fuzzyrel.relation.labels import Label, Labels, read_axis
-from fuzzyrel.relation.lattice import Lattice
-from fuzzyrel.relation.operands import (
-    ONE_ROW,
-    Operand,
-    assemble,
-    place_among,
-    shared_tnorm,
-    side_by_side,
-)
-from fuzzyrel.storage import DenseStore
+from fuzzyrel.relation.operands.alignment import aligned, shared_tnorm
+from fuzzyrel.relation.operands.operand import ONE_ROW, Operand
+from fuzzyrel.relation.reading.frames import names_in, read_frame
+from fuzzyrel.relation.reading.matrices import place_among
 
 if TYPE_CHECKING:
     from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
 
 
-class FuzzySet(Lattice):
+class FuzzySet(FuzzyArray):
     """A degree of membership for each of some objects, from a list, a dict or a series.
 
     It has the lattice operators and cuts of a relation. ``A @ R`` is the image of A under R,
@@ -60,25 +54,29 @@ class FuzzySet(Lattice):
         columns = read_axis(names, len(values), "labels")
         if own is not None and (order := columns.order_of(Labels.read(own))) is not None:
             values = values[order]
-        store = DenseStore(read_degrees(values, place_among(columns))[None])
-        tnorm, noise = carried[3:] if carried else (None, store.algebra.noise)
-        self._operand = Operand(store, ONE_ROW, columns, tnorm, noise)
+        store = storage.from_array(read_degrees(values, place_among(columns))[None])
+        tnorm, error_bound = (
+            (carried.tnorm, carried.error_bound)
+            if carried
+            else (None, store.degree_type.error_bound)
+        )
+        self._operand = Operand(store, ONE_ROW, columns, tnorm, error_bound)
 
     @classmethod
     def _read(cls, other: Any) -> Operand:
-        if isinstance(other, Lattice) and not isinstance(other, FuzzySet):
+        if isinstance(other, FuzzyArray) and not isinstance(other, FuzzySet):
             raise TypeError("a fuzzy set meets a relation only in A @ R and R @ A; see A.extend")
         if isinstance(other, FuzzySet):
             return other._operand
         operand, frame = cls(other)._operand, read_frame(other)
         if operand.columns.given or (frame and frame.rows is not None):
             return operand
-        return operand._replace(columns=Labels.positional(len(operand.columns)))
+        return operand.with_axes(ONE_ROW, Labels.positional(len(operand.columns)))
 
     @classmethod
     def _of_row(cls, row: Operand) -> Self:
-        store = DenseStore(row.store.dense(), row.store.algebra)
-        return cls._of(Operand(store, ONE_ROW, row.columns, row.tnorm, row.noise))
+        store = storage.from_array(row.store.dense(), row.store.degree_type)
+        return cls._of(Operand(store, ONE_ROW, row.columns, row.tnorm, row.error_bound))
 
     def _shaped(self, degrees: Array) -> Array:
         return degrees[0]  # type: ignore[no-any-return]
@@ -99,12 +97,12 @@ class FuzzySet(Lattice):
 
     def __getitem__(self, label: Label) -> Any:
         store, position = self._operand.store, self._operand.columns.position(label, "labels")
-        return store.algebra.scalars(store.take(np.array([0]), np.array([position])))[0]
+        return store.degree_type.scalars(store.take(np.array([0]), np.array([position])))[0]
 
     def items(self) -> Iterator[tuple[Label, Any]]:
         """Each label with its degree."""
         store = self._operand.store
-        return zip(self.labels, store.algebra.scalars(store.dense()[0]), strict=True)
+        return zip(self.labels, store.degree_type.scalars(store.dense()[0]), strict=True)
 
     def __matmul__(self, relation: Any) -> "FuzzySet":
         """The image under a relation."""
@@ -125,8 +123,8 @@ class FuzzySet(Lattice):
         operand, labels = self._operand, Labels.counted_or_read(columns)
         storage.require_dense((len(self), len(labels)), self.dtype.itemsize)
         degrees = np.repeat(operand.store.dense().T, len(labels), axis=1)
-        store = DenseStore(degrees, operand.store.algebra)
-        return FuzzyRelation._of(assemble(store, operand.columns, labels, *operand[3:]))
+        store = storage.from_array(degrees, operand.store.degree_type)
+        return FuzzyRelation._of(operand.between(store, operand.columns, labels))
 
     def _cells(self) -> list[list[str]]:
         return [["", "degree"], *display.cells(self._operand.transposed())[1:]]
@@ -157,10 +155,12 @@ def has_labelled_rows(data: Any) -> bool:
 def stacked(sets: Sequence[Any]) -> Operand:
     """Some fuzzy sets as the rows of a matrix, aligned by their labels."""
     operands = [FuzzySet._read(each) for each in sets]
-    joint, stores = side_by_side(operands)
-    store = DenseStore(np.concatenate([each.dense() for each in stores]), joint.store.algebra)
+    joint, stores = aligned(operands)
+    store = storage.from_array(
+        np.concatenate([each.dense() for each in stores]), joint.store.degree_type
+    )
     rows = Labels.positional(len(sets))
-    return Operand(store, rows, joint.columns, shared_tnorm(operands), joint.noise)
+    return Operand(store, rows, joint.columns, shared_tnorm(operands), joint.error_bound)
 
 
 def is_set(other: Any) -> bool:

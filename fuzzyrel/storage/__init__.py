@@ -1,25 +1,60 @@
 """Ways to hold a matrix of degrees, behind the one contract `Store`."""
 
-from fuzzyrel.storage.building import from_entries, from_matrix, identity, is_dask_array
-from fuzzyrel.storage.dense import DenseStore
+from fuzzyrel.storage.choice import (
+    from_array,
+    from_csr,
+    from_entries,
+    from_matrix,
+    from_symmetric_blocks,
+    identity,
+    is_dask_array,
+    to_dask,
+)
 from fuzzyrel.storage.memory import require_dense, require_memory
-from fuzzyrel.storage.store import Entries, Excess, Store, exceeding, largest, pointwise, product
-from fuzzyrel.storage.tree import tree_store
+from fuzzyrel.storage.store import (
+    Entries,
+    Excess,
+    Store,
+    closure,
+    closure_at_pairs,
+    constant,
+    exceeding,
+    is_crisp,
+    is_ultrametric,
+    largest,
+    pointwise,
+    product,
+    product_bands,
+    reachable,
+    with_diagonal,
+)
+from fuzzyrel.storage.tree import tree_store as from_ultrametric
 
 __all__ = [
-    "DenseStore",
     "Entries",
     "Excess",
     "Store",
+    "closure",
+    "closure_at_pairs",
+    "constant",
     "exceeding",
+    "from_array",
+    "from_csr",
     "from_entries",
     "from_matrix",
+    "from_symmetric_blocks",
+    "from_ultrametric",
     "identity",
+    "is_crisp",
     "is_dask_array",
+    "is_ultrametric",
     "largest",
     "pointwise",
     "product",
+    "product_bands",
+    "reachable",
     "require_dense",
     "require_memory",
-    "tree_store",
+    "to_dask",
+    "with_diagonal",
 ]

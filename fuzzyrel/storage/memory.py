@@ -7,14 +7,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from fuzzyrel.remedies import Advice, Message, Remedy
+
 # Below this, asking the system costs more than it protects.
 UNCHECKED_BYTES = 1 << 27
 # One result may take this share of the available memory.
 USABLE_SHARE = 0.9
 
-DENSE_ALTERNATIVE = (
+DENSE_ALTERNATIVE = Advice(
+    "smaller_relation",
     "work on a part with restrict, keep the relation sparse, cluster it with PartitionTree(R), "
-    "or go beyond memory with FuzzyRelation(R.to_dask())"
+    "or go beyond memory with FuzzyRelation(R.to_dask())",
 )
 
 
@@ -104,12 +107,15 @@ def usable_bytes() -> float:
     return max(USABLE_SHARE * available_bytes(), UNCHECKED_BYTES)
 
 
-def require_memory(size: float, what: str, alternative: str) -> None:
+def require_memory(size: float, what: str, alternative: str | Remedy) -> None:
     """Raise a `MemoryError` that names the size and the way out, unless `size` bytes fit."""
     if size > UNCHECKED_BYTES and size > USABLE_SHARE * (available := available_bytes()):
         raise MemoryError(
-            f"{what} needs {_in_units(size)}, but {_in_units(available)} is available; "
-            + alternative
+            Message(
+                f"{what} needs {_in_units(size)}, "
+                f"but {_in_units(USABLE_SHARE * available)} is available; ",
+                alternative,
+            )
         )
 
 

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from fuzzyrel.degrees import Algebra, Array, Noise
-from fuzzyrel.tnorms import Connective
+from fuzzyrel.connectives import Connective
+from fuzzyrel.degrees import Array, DegreeType, ErrorBound
 
 if TYPE_CHECKING:
-    from fuzzyrel.kernels.spanning import Chain
+    from fuzzyrel.kernels.graphs.spanning import Ultrametric
+
+# A store is read in bands of about this many degrees.
+READ_AT_ONCE = 1 << 22
 
 # Some rows or columns: an array of their positions, or a slice.
 Selection = Array | slice
@@ -33,8 +36,10 @@ class Excess(NamedTuple):
     right: Array
 
     @classmethod
-    def among(cls, entries: Entries, right: Array, algebra: Algebra, noise: Noise) -> "Excess":
-        above = entries.degrees > noise.ceiling(algebra, right)
+    def among(
+        cls, entries: Entries, right: Array, degree_type: DegreeType, error_bound: ErrorBound
+    ) -> "Excess":
+        above = entries.degrees > error_bound.ceiling(degree_type, right)
         return cls(*(part[above] for part in (*entries, right)))
 
 
@@ -59,9 +64,13 @@ class Store(ABC):
     priority: ClassVar[int]
     # Whether looking at the degrees starts a computation.
     is_lazy: ClassVar[bool] = False
+    # Whether `dense` gives the store's own array, and not a new one.
+    holds_array: ClassVar[bool] = False
+    # Whether the positive degrees are so few that `entries` is the way to read them all.
+    prefers_pairs: bool = False
 
     shape: tuple[int, int]
-    algebra: Algebra
+    degree_type: DegreeType
 
     @abstractmethod
     def dense(self) -> Array:
@@ -84,7 +93,7 @@ class Store(ABC):
         """Whether it equals its transpose exactly."""
 
     @abstractmethod
-    def converted(self, algebra: Algebra) -> "Store":
+    def converted(self, degree_type: DegreeType) -> "Store":
         """The same degrees in another type."""
 
     @abstractmethod
@@ -100,7 +109,7 @@ class Store(ABC):
         """The transitive closure."""
 
     @abstractmethod
-    def chain(self) -> "Chain":
+    def ultrametric(self) -> "Ultrametric":
         """A maximum spanning tree of a symmetric relation, its diagonal ignored."""
 
     @classmethod
@@ -115,7 +124,7 @@ class Store(ABC):
 
     @classmethod
     @abstractmethod
-    def exceeding(cls, a: "Store", b: "Store | None", noise: Noise) -> Iterator[Excess]:
+    def exceeding(cls, a: "Store", b: "Store | None", error_bound: ErrorBound) -> Iterator[Excess]:
         """Lazily, batches of the places where `a` is above `b`, or above zero for None.
 
         A storage may leave out places, but not the worst one on the diagonal or off it.
@@ -124,18 +133,45 @@ class Store(ABC):
     @classmethod
     def largest(cls, function: Callable[..., Array], stores: Sequence["Store"]) -> float:
         """The largest value that a function into [0, 1] takes on the degrees at one place."""
-        algebra = stores[0].algebra
+        degree_type = stores[0].degree_type
         # Finding a 1 in a corner settles it without reading the rest.
         corners = [each.restrict(slice(0, 8), slice(0, 8)).dense() for each in stores]
         if function(*corners).max(initial=0) >= 1:
             return 1.0
-        values = pointwise(lambda *degrees: algebra.convert(function(*degrees)), *stores)
+        values = pointwise(lambda *degrees: degree_type.convert(function(*degrees)), *stores)
         return float(values.row_maxima().max(initial=0))
 
     def entries(self) -> Entries:
         degrees = self.dense()
-        positive = self.algebra.is_positive(degrees)
+        positive = self.degree_type.is_positive(degrees)
         return Entries(*np.nonzero(positive), degrees[positive])  # type: ignore[call-arg]
+
+    def bands(self) -> Iterator[tuple[int, Array]]:
+        """The first row and the degrees of each band of rows, in little memory at a time."""
+        height = 1 + READ_AT_ONCE // max(self.shape[1], 1)
+        for top in range(0, self.shape[0], height):
+            yield top, self.restrict(slice(top, top + height), slice(None)).dense()
+
+    def count_pairs(self) -> int:
+        """The number of positive degrees."""
+        return sum(int(np.count_nonzero(band)) for _, band in self.bands())
+
+    def block_maxima(self, rows: Array, columns: Array, tops: Array, lefts: Array) -> Array:
+        """The largest float of each block, with all rows and columns put in the given orders.
+
+        `tops` and `lefts` are the places in those orders at which the blocks begin.
+        """
+        maxima = np.zeros((len(tops), len(lefts)))
+        owners = np.searchsorted(tops, np.arange(len(rows)), "right") - 1
+        height = 1 + READ_AT_ONCE // len(columns)
+        for top in range(0, len(rows), height):
+            band = self.restrict(rows[top : top + height], slice(None)).dense()
+            met, firsts = np.unique(owners[top : top + height], return_index=True)
+            largest = np.stack([part.max(axis=0) for part in np.split(band, firsts[1:])])
+            maxima[met] = np.maximum(
+                maxima[met], np.maximum.reduceat(largest[:, columns], lefts, axis=1)
+            )
+        return maxima
 
     def distinct(self) -> Array:
         """The distinct degrees, ascending; zero may be left out."""
@@ -145,7 +181,7 @@ class Store(ABC):
         """Some rows of the transitive closure."""
         return self.closure(connective).restrict(sources, slice(None))
 
-    def closure_at_pairs(self, connective: Connective, noise: Noise) -> "Store":
+    def closure_at_pairs(self, connective: Connective, error_bound: ErrorBound) -> "Store":
         """At its own pairs, degrees that beat it beyond `noise` just where the closure's do."""
         return self.closure(connective)
 
@@ -163,7 +199,7 @@ class Store(ABC):
 
     def constant(self, degree: int) -> "Store":
         """One degree at every place, at no more cost than this store."""
-        full = self.algebra.full
+        full = self.degree_type.full
         return pointwise(lambda degrees: full(degrees.shape, degree), self, monotone=True)
 
     def diagonal(self) -> Array:
@@ -172,7 +208,7 @@ class Store(ABC):
 
     def is_crisp(self) -> bool:
         """Whether every degree is exactly 0 or 1."""
-        return not (self.algebra.symbolic or largest(lambda x: (x > 0) & (x < 1), self))
+        return not (self.degree_type.symbolic or largest(lambda x: (x > 0) & (x < 1), self))
 
     def to_scipy(self) -> Any:
         """A new SciPy CSR array of the degrees."""
@@ -200,9 +236,41 @@ def largest(function: Callable[..., Array], *stores: Store) -> float:
     return _leader(*stores).largest(function, stores)
 
 
-def exceeding(a: Store, b: Store | None, noise: Noise) -> Iterator[Excess]:
+def exceeding(a: Store, b: Store | None, error_bound: ErrorBound) -> Iterator[Excess]:
     """The non-empty batches of `Store.exceeding`."""
     if a is b:
         return iter(())
-    batches = (a if b is None else _leader(a, b)).exceeding(a, b, noise.settled())
+    batches = (a if b is None else _leader(a, b)).exceeding(a, b, error_bound.settled())
     return (batch for batch in batches if len(batch.rows))
+
+
+def closure(store: Store, tnorm: Connective) -> Store:
+    return store.closure(tnorm)
+
+
+def reachable(store: Store, sources: Array, tnorm: Connective) -> Store:
+    return store.reachable(sources, tnorm)
+
+
+def closure_at_pairs(store: Store, tnorm: Connective, error_bound: ErrorBound) -> Store:
+    return store.closure_at_pairs(tnorm, error_bound)
+
+
+def with_diagonal(store: Store, degree: int) -> Store:
+    return store.with_diagonal(degree)
+
+
+def constant(store: Store, degree: int) -> Store:
+    return store.constant(degree)
+
+
+def is_crisp(store: Store) -> bool:
+    return store.is_crisp()
+
+
+def is_ultrametric(store: Store) -> bool:
+    return store.is_closed_and_symmetric()
+
+
+def product_bands(a: Store, b: Store) -> Iterator[slice]:
+    return a.product_bands(b)

@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzyrel import tnorms
+from fuzzyrel.connectives import TNorm, TNormLike, tnorms
 from fuzzyrel.degrees import EXACT, FLOAT64, read_degrees
 from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.operands import TNormLike
 from fuzzyrel.strategies.scalars import FLOAT_KINDS, degrees
 from fuzzyrel.strategies.shaping import plain_example, read_properties, shaped
-from fuzzyrel.tnorms import Connective, TNorm
 
 Strategy = st.SearchStrategy
 SIZES = range(1, 6)
@@ -62,7 +60,7 @@ def relations(
     carried = None if given["tnorm"] is None else tnorms.get(given["tnorm"])
     chosen = carried or tnorms.MIN
     if exact:
-        Connective(chosen).require_exact()
+        chosen.conjunction.require_rational()
     shapes = [s for s in _shapes(size, shape) if plain_example(s, names, chosen) is not None]
     if not shapes:
         which = f" of shape {_shapes(size, shape)[0]}" if size or shape else ""

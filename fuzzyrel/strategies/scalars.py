@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from fuzzyrel.tnorms import FAMILIES, NAMED, TNorm
+from fuzzyrel.connectives.tnorms import FAMILIES, NAMED, TNorm
 
 # Simplest first, for shrinking. The repeats make zeros, ones and ties common.
 _TENTHS = [Fraction(k, 10) for k in [0] * 10 + [10] * 5 + [5] * 3 + [2, 4, 6, 8, 1, 3, 7, 9]]

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.degrees import Array, algebra_of
+from fuzzyrel.connectives import TNorm
+from fuzzyrel.degrees import Array, degree_type_of
 from fuzzyrel.relation import PROPERTIES, FuzzyRelation
-from fuzzyrel.relation.properties import canonical_name
-from fuzzyrel.tnorms import TNorm
+from fuzzyrel.relation.properties.definitions import canonical_name
 
 # With one of these, the stronger direction of each pair follows one ranking of the objects.
 _RANKED = {
@@ -62,7 +62,7 @@ def shaped(degrees: Array, ranks: Array, names: tuple[str, ...], tnorm: TNorm) -
     """Degrees near the given ones that have the properties. `ranks` orders the objects."""
     basic = {rule.name for name in names for rule in PROPERTIES[name]}
     degrees = _constructed(degrees, ranks, basic, tnorm)
-    plain = algebra_of(degrees).convert(plain_example(degrees.shape, names, tnorm))
+    plain = degree_type_of(degrees).convert(plain_example(degrees.shape, names, tnorm))
     if len(degrees) == degrees.shape[1]:
         plain = plain[np.ix_(ranks, ranks)]
     while (witness := _witness(degrees, names, tnorm)) is not None:
@@ -73,7 +73,7 @@ def shaped(degrees: Array, ranks: Array, names: tuple[str, ...], tnorm: TNorm) -
 
 
 def _constructed(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
-    zero, one = algebra_of(a).convert([0, 1])
+    zero, one = degree_type_of(a).convert([0, 1])
     if wanted & {"crisp", "trichotomous"}:
         a = np.where(2 * a >= 1, one, zero)
     if len(a) == a.shape[1]:
@@ -93,7 +93,7 @@ def _constructed(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Arra
 
 def _paired(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
     """The properties that speak of one object, or of one pair and its mirror."""
-    zero, one = algebra_of(a).convert([0, 1])
+    zero, one = degree_type_of(a).convert([0, 1])
     ahead, diagonal = ranks[:, None] < ranks, np.eye(len(a), dtype=bool)
     if not wanted & _RANKED and "symmetric" not in wanted:
         ahead = (a > a.T) | ((a == a.T) & ahead)

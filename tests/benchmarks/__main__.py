@@ -5,7 +5,7 @@ import importlib
 import os
 import re
 
-GROUPS = ["algebra", "calculus", "clustering", "exact", "large", "processes", "everyday"]
+GROUPS = ["algebra", "calculus", "clustering", "exact", "large", "processes", "everyday", "tuning"]
 
 
 def main():

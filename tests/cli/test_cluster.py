@@ -5,10 +5,10 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from fuzzyrel import Partition, read_table
-from fuzzyrel.clustering import separation
-from fuzzyrel.clustering.agglomeration import LINKAGES
-from fuzzyrel.clustering.measures import SIMILARITIES
-from fuzzyrel.clustering.scores import CRITERIA
+from fuzzyrel.clustering.trees import separation
+from fuzzyrel.clustering.trees.agglomeration import LINKAGES
+from fuzzyrel.clustering.trees.scores import CRITERIA
+from fuzzyrel.samples.measures import SIMILARITIES
 from tests import shared
 
 

@@ -75,7 +75,7 @@ def test_a_failed_picture_leaves_no_table(run, monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr("fuzzyrel.cli.cluster.ClusterReport.draw", fail)
+    monkeypatch.setattr("fuzzyrel.cli.commands.cluster.ClusterReport.draw", fail)
     assert "memory" in run.error("cluster sites.csv --output out.csv --plot out.png")
 
 

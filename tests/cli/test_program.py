@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 
 from fuzzyrel.cli import main, progress
-from fuzzyrel.kernels import threads
+from fuzzyrel.kernels.runtime import threads
 from tests.files.workbooks import PANICKING, repacked
 
 ODD_LABELS = "name,x,y\n北京,1,2\n[red]$x^$,2,9\n\x1b[2J,8,4\n=1+1,9,5\n"
@@ -31,7 +31,7 @@ def process(*arguments, stdout=subprocess.PIPE, **environment):
 def test_a_small_table_loads_nothing_heavy(run):
     imports = process("-X", "importtime", "-m", "fuzzyrel", "cluster", "sites.csv").stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "fuzzyrel.cli.cluster" in loaded
+    assert "fuzzyrel.cli.commands.cluster" in loaded
     assert not loaded & {"numba", "sympy", "pandas", "matplotlib", "scipy.stats", "rich"}
 
 
@@ -85,8 +85,8 @@ def test_an_interrupt_writes_nothing(run, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("fuzzyrel.cli.outputs._save_picture", interrupt)
-    monkeypatch.setattr("fuzzyrel.cli.outputs.check", lambda _: None)
+    monkeypatch.setattr("fuzzyrel.cli.writing.outputs._save_picture", interrupt)
+    monkeypatch.setattr("fuzzyrel.cli.writing.outputs.check", lambda _: None)
     before = set(os.listdir())
     assert run("cluster sites.csv --output out.csv --plot out.png") == (130, "", "")
     assert set(os.listdir()) == before

@@ -16,7 +16,7 @@ def test_check_takes_a_tnorm_and_single_properties(run):
 
 
 def test_check_says_how_to_get_what_it_left_out(run, monkeypatch):
-    monkeypatch.setattr("fuzzyrel.relation.report.MOST_OBJECTS", 2)
+    monkeypatch.setattr("fuzzyrel.relation.properties.report.MOST_OBJECTS", 2)
     assert "ask with --property ferrers" in run.text("check alike.csv")
 
 

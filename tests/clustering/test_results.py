@@ -121,7 +121,7 @@ def test_columns_that_decide_by_their_scale_are_named(method):
 
 def test_notes_survive_pickling():
     (note,) = pickle.loads(pickle.dumps(kmeans(IRIS * [1, 1, 1, 1e4], 3))).notes
-    assert note.option == "standardize" and note.count("Try") == 1
+    assert note.remedy.name == "standardize" and note.count("Try") == 1
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii", "utf-8"])

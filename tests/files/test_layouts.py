@@ -20,7 +20,7 @@ from tests import shared
     ],
 )
 def test_side_notes_are_not_read(text_file, monkeypatch, text):
-    monkeypatch.setattr("fuzzyrel.files.limits.MAX_CELLS", 30)
+    monkeypatch.setattr("fuzzyrel.files.cells.limits.MAX_CELLS", 30)
     table = read_table(text_file(text))
     assert (table.labels, table.values.tolist()) == ([1, 2, 3], [[3, 2], [7, 1], [5, 5]])
     assert table.skipped_lines or table.unused_columns or "\n,,,,,," in text

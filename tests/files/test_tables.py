@@ -6,8 +6,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from fuzzyrel.clustering.table import Table
-from fuzzyrel.files import limits, read_table
+from fuzzyrel.files import read_table
+from fuzzyrel.files.cells import limits
+from fuzzyrel.samples.table import Table
 from tests import shared
 from tests.files.workbooks import save_ods
 

@@ -9,9 +9,9 @@ from python_calamine import CalamineWorkbook
 from scipy import sparse
 
 from fuzzyrel import fuzzy_cmeans, kmeans
-from fuzzyrel.clustering.table import Table
 from fuzzyrel.files import atomic_write, read_relation, read_table, write_table
 from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.samples.table import Table
 
 AWKWARD = ["=1+1", "'=2", "007", 'a, "b"; c', "北京", "#1", "Total", "-5"]
 

@@ -11,7 +11,8 @@ import sympy
 from hypothesis import HealthCheck, given, settings
 
 from fuzzyrel import FuzzyRelation, TNorm, laws, left_trace, solve, strategies, strict_part, tnorms
-from fuzzyrel.laws import proof, search, solver
+from fuzzyrel.laws import proof, search
+from fuzzyrel.laws.provers import solver
 
 both_ways = pytest.mark.parametrize("method", [laws.refute, laws.prove])
 

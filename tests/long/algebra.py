@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation, tnorms
-from fuzzyrel.kernels import codes as coded
-from fuzzyrel.kernels import compiler
+from fuzzyrel.kernels.products import quantised as coded
+from fuzzyrel.kernels.runtime import compiler
 from tests import definitions
 from tests.long.arrays import choose_path, degrees, held, laid_out, mirrored, sizes
 
@@ -25,7 +25,7 @@ def _begin(draw, names=definitions.TNORMS):
     return name, tnorms.get(name), draw.one_of([np.float64, np.float64, np.float32], "dtype")
 
 
-def _noise(t, dtype):
+def _error_bound(t, dtype):
     """The relative and absolute error that the conventions allow."""
     relative, underflow, subtraction = {
         np.float64: (1e-12, 1e-307, 1e-14),
@@ -38,7 +38,9 @@ def _require(relation, expected, t, dtype):
     found = np.asarray(relation)
     assert found.shape == expected.shape and 0 <= found.min() <= found.max() <= 1
     assert not np.signbit(found).any()
-    assert_allclose(found, expected, *((0, 0) if t is tnorms.get("min") else _noise(t, dtype)))
+    assert_allclose(
+        found, expected, *((0, 0) if t is tnorms.get("min") else _error_bound(t, dtype))
+    )
 
 
 def formulas(draw):
@@ -113,7 +115,7 @@ def residuals(draw):
     else:
         found = np.asarray(fuzzyrel.subproduct(R, S, t), float)
     # Residua jump, so they are held to their adjunction: each is enough, and little more is not.
-    relative, absolute = 4 * np.array(_noise(t, dtype))
+    relative, absolute = 4 * np.array(_error_bound(t, dtype))
     less, more = (np.clip(found * (1 + s * relative) + s * absolute, 0, 1) for s in (-1, 1))
     assert (t(x, less[:, None]) <= y * (1 + relative) + absolute).all()
     exceeds = t(x, more[:, None]) >= y * (1 - relative) - absolute
@@ -134,7 +136,7 @@ def closures(draw):
     reached = fuzzyrel.reachable(R, sources, t)
     _require(reached, expected[np.ix_(sources, reached.columns)], t, dtype)
 
-    kept, (relative, absolute) = np.asarray(fuzzyrel.backbone(R, t)), _noise(t, dtype)
+    kept, (relative, absolute) = np.asarray(fuzzyrel.backbone(R, t)), _error_bound(t, dtype)
     pairs = a * ~np.eye(len(a), dtype=bool)
     assert ((kept == pairs) | (kept == 0)).all()
     assert (kept == pairs)[expected <= a].all()
@@ -157,7 +159,7 @@ def verdicts(draw):
     gaps = {at: left - right for at, left, right in cases}
     verdict, worst = R.check(wanted, t), max(gaps.values())
     if verdict:
-        assert verdict.degree == 1 and worst <= 3 * _noise(t, dtype)[0], float(worst)
+        assert verdict.degree == 1 and worst <= 3 * _error_bound(t, dtype)[0], float(worst)
     else:
         assert gaps[verdict.witness] > 0 and 0 <= verdict.degree <= 1, verdict
 
@@ -171,7 +173,7 @@ def cuts(draw):
     alpha = draw.one_of([0.0, 1.0, *draw.rng.choice(a.ravel(), 4).tolist()], "alpha")
     assert_array_equal(np.asarray(R.cut(alpha, tol=0)), a >= alpha)
     assert_array_equal(np.asarray(R.cut(alpha, strict=True, tol=0)), a > alpha)
-    cut, margin = np.asarray(R.cut(alpha)), 2 * _noise(t, dtype)[0]
+    cut, margin = np.asarray(R.cut(alpha)), 2 * _error_bound(t, dtype)[0]
     assert cut[a >= alpha].all() and not cut[a < alpha * (1 - margin)].any()
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.kernels import compiler, products
-from fuzzyrel.relation import inequalities
-from fuzzyrel.storage import floats
+from fuzzyrel.kernels.products import dense as products
+from fuzzyrel.kernels.runtime import compiler
+from fuzzyrel.relation.properties import inequalities
+from fuzzyrel.storage.dense import floats
 from tests import definitions
 
 SIZES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 63, 64, 65, 97, 127, 129, 257, 300]

@@ -7,11 +7,11 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from fuzzyrel import Partition, PartitionTree, kmeans, similarity
-from fuzzyrel.clustering.measures import SIMILARITIES
-from fuzzyrel.kernels import sample_trees
+from fuzzyrel.kernels.linkage import sample_trees
+from fuzzyrel.samples.measures import SIMILARITIES
 from tests import definitions
-from tests.clustering.test_similarities import by_definition
 from tests.long.arrays import choose_path, degrees, held, laid_out, mirrored, sizes
+from tests.samples.test_similarities import by_definition
 
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev"}
 

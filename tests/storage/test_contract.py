@@ -269,7 +269,7 @@ def test_backbone(storage, tnorm, symmetric):
 def test_backbone_of_a_network_that_is_searched(
     tnorm, kind, dtype, symmetric, on_kernels, monkeypatch
 ):
-    monkeypatch.setattr("fuzzyrel.storage.sparse.DENSE_FILL", 10)
+    monkeypatch.setattr("fuzzyrel.storage.sparse.store.DENSE_FILL", 10)
     r = definitions.matrix(kind, (SEARCHED, SEARCHED)) ** 0.5
     r *= definitions.matrix("uniform", r.shape, seed=1) < 5 / SEARCHED
     r = np.maximum(r, r.T) if symmetric else r

@@ -1,0 +1,54 @@
+"""`fuzzyrel closure`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import fuzzyrel
+from fuzzyrel import tnorms
+from fuzzyrel.cli.reading.sources import load_relation
+from fuzzyrel.extension import require_memory, unwrap
+from fuzzyrel.relation import FuzzyRelation, display
+from fuzzyrel.relation.display import counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+JSON_BYTES_PER_PAIR = 300
+
+
+class ClosureReport:
+    def __init__(self, options: Namespace) -> None:
+        self._tnorm = tnorms.get(options.tnorm)
+        self._relation, self._account = load_relation(options)
+        self._closure = self._relation.closure(self._tnorm)
+
+    def paragraphs(self) -> Iterator[str]:
+        title, size = f"Transitive closure under {self._tnorm}", self._closure.shape[0]
+        before, after = (unwrap(R).count_pairs() for R in (self._relation, self._closure))
+        title += f": {counted(after, 'pair')} above 0, where the relation has {before:,}"
+        yield f"{self._account.text}\n{title}"
+        if size <= display.MOST_COLUMNS:
+            yield str(self._closure)
+        else:
+            corner = self._closure.restrict(self._closure.labels[: display.MOST_COLUMNS // 2])
+            yield f"{corner}\nThe first objects only; --output closure.csv has all {size:,}."
+
+    def data(self) -> dict[str, Any]:
+        closure = self._closure
+        size = unwrap(closure).count_pairs()
+        require_memory(JSON_BYTES_PER_PAIR * size, "this closure as JSON", "use --output")
+        pairs = [[str(x), str(y), degree] for x, y, degree in closure.pairs()]
+        return {
+            "input": self._account.data,
+            "tnorm": str(self._tnorm),
+            "closure": {"labels": list(map(str, closure.labels)), "pairs": pairs},
+        }
+
+    def result(self) -> FuzzyRelation:
+        return self._closure
+
+    def draw(self, figure: "Figure") -> None:
+        tree = fuzzyrel.PartitionTree(self._closure) if self._closure.is_symmetric() else None
+        figure.set_size_inches(8, 7)
+        fuzzyrel.plot.heatmap(self._closure, tree=tree, ax=figure.subplots())

@@ -1,0 +1,107 @@
+"""`fuzzyrel cluster`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import fuzzyrel
+from fuzzyrel.cli.messages import respelt
+from fuzzyrel.cli.reading import trees
+from fuzzyrel.cli.reading.sources import given
+from fuzzyrel.cli.writing import levels
+from fuzzyrel.cli.writing.classes import class_data, class_lines
+from fuzzyrel.cli.writing.text import wrapped
+from fuzzyrel.clustering.partition import Partition
+from fuzzyrel.relation.display import counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OF_TABLES = {"transpose", "id", "columns"}
+# How each kind of input is clustered, and the options that not every kind takes.
+INPUTS = {
+    "samples": (
+        trees.of_samples,
+        {"standardize", "similarity", "c", "decimals", "by", *_OF_TABLES},
+    ),
+    "relation": (trees.of_relation, {"decimals", "symmetric", "directions", "weights", "degree"}),
+    "distances": (trees.of_distances, {"directions", *_OF_TABLES}),
+}
+
+
+def cluster_report(options: Namespace) -> "ClusterReport":
+    kind = options.input or "samples"
+    build, own = INPUTS[kind]
+    for other, (_, theirs) in INPUTS.items():
+        for name in given(options, *sorted(theirs - own)):
+            raise ValueError(
+                f"--{name} has no meaning for --input {kind}; it is for --input {other}"
+            )
+    return ClusterReport(build(options), options)
+
+
+class ClusterReport:
+    def __init__(self, found: trees.Clustering, options: Namespace) -> None:
+        self._found, self._options, self._chosen = found, options, found.best
+        if cut := given(options, "level", "classes"):
+            self._chosen = found.tree.cut(**cut)
+            self._chosen.reason = "as asked with " + " ".join(f"--{o} {x}" for o, x in cut.items())
+        is_euclidean = found.method.get("similarity") == "euclidean" and options.decimals is None
+        for partition in (self._chosen, found.best):
+            partition.made_by(found.tree.linkage, is_euclidean)
+
+    def paragraphs(self) -> Iterator[str]:
+        found, chosen = self._found, self._chosen
+        method = ", ".join(
+            f"{name} {value:.6g}" if isinstance(value, float) else f"{name} {value}"
+            for name, value in found.method.items()
+            if value is not None and name != "by"
+        )
+        yield f"{found.account.text}\nMethod: {method}"
+        yield from map(str, found.steps)
+        yield levels.table(found, chosen, self._options.all_levels or self._options.steps)
+        choices = {"Chosen": chosen} | ({} if chosen is found.best else {"Best": found.best})
+        yield "\n".join(
+            wrapped(f"{head}: {counted(len(p), 'class')} at level {p.level_text}, {p.reason}")
+            for head, p in choices.items()
+        )
+        yield class_lines(chosen)
+        yield from map(wrapped, self._notes())
+
+    def _notes(self) -> Iterator[str]:
+        """The notes on the input and on the chosen classes, then any on the best count."""
+        yield from self._found.notes
+        notes = *self._chosen.notes, *self._found.best.choice_notes
+        yield from map(respelt, dict.fromkeys(notes))
+
+    def data(self) -> dict[str, Any]:
+        found = self._found
+        steps = {"steps": [step._asdict() for step in found.steps]} if found.steps else {}
+        return {
+            "input": found.account.data,
+            "method": found.method | {"max_classes": found.max_classes},
+            "levels": levels.data(found, self._options.all_levels),
+            "best": _cut_data(found.best),
+            "partition": class_data(self._chosen) | _cut_data(self._chosen),
+            "notes": list(self._notes()),
+        } | steps
+
+    def result(self) -> Partition:
+        return self._chosen
+
+    def draw(self, figure: "Figure") -> None:
+        found = self._found
+        figure.set_size_inches(11, 8 if found.scores else 6)
+        panels = figure.subplot_mosaic("t;t;s" if found.scores else "t")
+        axis = "distance" if self._options.input == "distances" else "level"
+        fuzzyrel.plot.dendrogram(found.tree, cut=self._chosen, axis=axis, ax=panels["t"])
+        if found.scores:
+            most = max(found.max_classes, len(found.best))
+            best = self._chosen if len(self._chosen) <= most else None
+            fuzzyrel.plot.scores(
+                found.scores, by=found.method["by"], best=best, max_classes=most, ax=panels["s"]
+            )
+
+
+def _cut_data(partition: Partition) -> dict[str, Any]:
+    return {"level": partition.level, "count": len(partition), "reason": partition.reason}

@@ -1,0 +1,125 @@
+"""The tree of each kind of input to `cluster`, with its best level and the way there."""
+
+from argparse import Namespace
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.cli.reading.sources import Account, given, load_relation, load_table
+from fuzzyrel.cli.writing import steps
+from fuzzyrel.clustering.dynamic import dynamic_clustering
+from fuzzyrel.clustering.partition import Partition
+from fuzzyrel.clustering.trees.scores import Scores
+from fuzzyrel.clustering.trees.tree import PartitionTree
+from fuzzyrel.extension import unwrap
+from fuzzyrel.files.scaling import DIRECTIONS_ADVICE, rounding_slack, symmetrized
+from fuzzyrel.files.structure.triangles import has_empty_half, mirrored
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.samples.reading import whole_number
+
+DEFAULT_METHOD: dict[str, Any] = {
+    "standardize": "range",
+    "similarity": "euclidean",
+    "by": "f_statistic",
+}
+
+
+@dataclass(frozen=True)
+class Clustering:
+    account: Account
+    method: dict[str, Any]
+    tree: PartitionTree
+    best: Partition
+    max_classes: int
+    steps: list[steps.Step]
+    scores: Scores | None = None
+    notes: tuple[str, ...] = ()
+
+
+def of_samples(options: Namespace) -> Clustering:
+    table, account = load_table(options)
+    if options.steps:
+        steps.require_small(table.shape)
+    method = DEFAULT_METHOD | given(options, *DEFAULT_METHOD, "linkage", "decimals", "c")
+    found = dynamic_clustering(table, **method, max_classes=options.max_classes)
+    shown = []
+    if options.steps:
+        shown = [
+            steps.Step.of(f"Standardised table ({method['standardize']})", found.standardized),
+            *steps.from_similarity(found.relation, found.tree),
+        ]
+    method |= {"c": found.c} | (
+        {} if found.tree.c == found.c else {"c of the levels": found.tree.c}
+    )
+    return Clustering(
+        account, method, found.tree, found.best, found.max_classes, shown, found.scores
+    )
+
+
+def of_relation(options: Namespace) -> Clustering:
+    R, account = load_relation(options)
+    if options.steps:
+        steps.require_small(R.shape)
+    if options.decimals is not None:
+        R = R.round(whole_number(options.decimals, "decimals", 0))
+    _require_symmetric(R)
+    tree = PartitionTree(R, options.linkage)
+    shown = list(steps.from_similarity(R.reflexive_closure(), tree)) if options.steps else []
+    found = _without_scores(options, account, tree, shown)
+    is_matrix = not unwrap(R).prefers_pairs and not (
+        options.weights or options.symmetric or options.directions
+    )
+    if is_matrix and R.cut(0, strict=True) == ~R.identity(R.labels):
+        note = "Only the diagonal is 0. If these are distances, use --input distances."
+        return replace(found, notes=(note,))
+    return found
+
+
+def _require_symmetric(R: FuzzyRelation) -> None:
+    """Refuse a relation whose directions differ, with the option that suits this one."""
+    if R.rows != R.columns or R.is_symmetric():
+        return
+    advice = "each pair is given one way only, so add --symmetric"
+    if any(x != y for x, y, _ in (R & R.T).pairs()):
+        advice = f"correct it or {DIRECTIONS_ADVICE}"
+    raise ValueError(f"clustering needs symmetry, and this is {R.check('symmetric')}; {advice}")
+
+
+def of_distances(options: Namespace) -> Clustering:
+    table, account = load_table(options, "column")
+    if options.steps:
+        steps.require_small(table.shape)
+    if len(table) != len(table.columns):
+        raise ValueError(
+            f"distances are a square matrix or a triangle, and this is {len(table):,} by "
+            f"{len(table.columns):,}; for a table of samples use --input samples, and for a list "
+            "of pairs --input relation --symmetric --weights distance"
+        )
+    names = list(map(str, table.labels))
+    if not (table.id_columns and table.has_header):  # The names on one side serve for both.
+        names = list(table.columns) if table.has_header else names
+        table = replace(table, labels=names, columns=names)
+    places = {name: j for j, name in enumerate(table.columns)}
+    if places.keys() == {*names}:
+        square = table.values[:, [places[name] for name in names]]
+        should_be_zero = (square < 0) | np.eye(len(square), dtype=bool)
+        square[should_be_zero & (abs(square) <= rounding_slack(square))] = 0
+        if has_empty_half(square):
+            square = mirrored(square)
+        elif options.directions:
+            square = symmetrized(square, options.directions)
+        table = replace(table, values=square, columns=names)
+    tree = PartitionTree.from_distances(table, options.linkage)
+    shown = [steps.Step.of("Distances", table), *steps.from_tree(tree)] if options.steps else []
+    return _without_scores(options, account, tree, shown)
+
+
+def _without_scores(
+    options: Namespace, account: Account, tree: PartitionTree, shown: list[steps.Step]
+) -> Clustering:
+    if len(tree.labels) < 2:
+        raise ValueError(f"clustering needs at least 2 objects; got {len(tree.labels)}")
+    most = tree.most_classes(options.max_classes)
+    method = given(options, "linkage", "decimals") | {"by": "gap", "c": tree.c}
+    return Clustering(account, method, tree, tree.steadiest(max_classes=most), most, shown)

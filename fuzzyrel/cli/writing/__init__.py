@@ -1,0 +1,1 @@
+"""The text, JSON and files that a command gives."""

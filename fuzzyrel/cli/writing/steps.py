@@ -1,0 +1,74 @@
+"""The tables of --steps, whole, as a textbook prints them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel.clustering.trees.tree import PartitionTree
+from fuzzyrel.degrees import format_degree
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.display import printable, text_table
+from fuzzyrel.samples.table import Table
+
+MOST_STEPPED = 60
+
+
+class Step(NamedTuple):
+    title: str
+    rows: list[str]
+    columns: list[str]
+    values: list[list[float]]
+
+    @classmethod
+    def of(cls, title: str, table: Table | FuzzyRelation) -> "Step":
+        rows, columns = list(map(str, table.labels)), list(map(str, table.columns))
+        return cls(title, rows, columns, np.asarray(table).tolist())
+
+    def __str__(self) -> str:
+        body = (
+            [label, *map(format_degree, row)]
+            for label, row in zip(self.rows, self.values, strict=True)
+        )
+        return f"{printable(self.title)}\n{text_table([['', *self.columns], *body])}"
+
+
+def require_small(shape: Sequence[int]) -> None:
+    if max(shape) > MOST_STEPPED:
+        raise ValueError(
+            f"--steps prints whole tables, of up to {MOST_STEPPED} objects and {MOST_STEPPED} "
+            f"columns, and this is {shape[0]:,} by {shape[1]:,}; --all-levels lists every level"
+        )
+
+
+def from_similarity(R: FuzzyRelation, tree: PartitionTree) -> Iterator[Step]:
+    """R, its squares up to the closure where that is what the tree cuts, and each cut."""
+    if tree.linkage != "single":
+        yield Step.of("Similarity R", R)
+        yield from from_tree(tree)
+        return
+    title, power = "Similarity R", 1
+    while not (square := R @ R).equals(R, tol=0):
+        yield Step.of(title, R)
+        title, R, power = f"{_name(2 * power)} = {_name(power)} o {_name(power)}", square, 2 * power
+    yield Step.of(f"{title}: the transitive closure, since {_name(2 * power)} = {_name(power)}", R)
+    yield from _cuts(tree)
+
+
+def from_tree(tree: PartitionTree) -> Iterator[Step]:
+    yield Step.of(f"Levels at which {tree.linkage} linkage joins each pair", tree.to_relation())
+    yield from _cuts(tree)
+
+
+def _name(power: int) -> str:
+    return "R" if power == 1 else f"R^{power}"
+
+
+def _cuts(tree: PartitionTree) -> Iterator[Step]:
+    for partition in tree:
+        classes = " ".join(map(_as_set, partition))
+        yield Step.of(f"Cut at {partition.level_text}: {classes}", partition.to_relation())
+
+
+def _as_set(members: list[Any]) -> str:
+    return "{" + ", ".join(map(str, members)) + "}"

@@ -1,0 +1,1 @@
+"""Classes around centres: k-means and fuzzy c-means."""

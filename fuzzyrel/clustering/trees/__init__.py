@@ -1,0 +1,1 @@
+"""Partition trees, and the scores of their levels."""

@@ -1,0 +1,208 @@
+"""The base class of all connectives, and the traits that each one declares.
+
+A connective is a function of two degrees. Storages and kernels never ask which connective they
+have. They read its traits, and take a faster method wherever a trait allows one.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+
+from fuzzyrel.connectives.semiring import Formula, Generator, Join
+from fuzzyrel.degrees import (
+    FLOAT32,
+    FLOAT64,
+    NO_ERROR,
+    Array,
+    DegreeType,
+    ErrorBound,
+    Operations,
+    Value,
+)
+
+
+class Connective(ABC):
+    """An immutable function from two degrees to a degree, with what may be assumed of it.
+
+    A subclass writes its formula once, in ``__call__``, and that serves floats, fractions, symbols
+    and the kernels. Each trait has a default that is safe for any formula, so a subclass sets only
+    those that it knows to be true. A false trait gives wrong answers, as traits are not tested.
+
+    Attributes
+    ----------
+    join : {"maximum", "minimum"}
+        How a product of relations combines the connective's values over the middle objects.
+    is_monotone : bool
+        Raising an argument never lowers the result.
+    zero_absorbs : bool
+        The result is 0 wherever an argument is 0. If the connective is also monotone and is joined
+        by the maximum, a product of sparse relations stays sparse.
+    is_tnorm : bool
+        It is commutative, associative and monotone, with 1 as its identity. Closures need that.
+    is_order_only : bool
+        The result is an argument, 0 or 1, and the order of these four decides which. Fractions can
+        then be replaced by their ranks.
+    generator : Generator or None
+        An additive generator, with which a product needs only sums in its inner loop.
+    bound : Formula or None
+        A cheap formula that the connective never beats under `join`. A kernel evaluates the
+        connective only where the bound could change the result.
+    cost : int
+        The rough time for one pair of floats in NumPy, in nanoseconds. It chooses between NumPy
+        and the kernels, and never changes an answer.
+    is_rational : bool
+        The formula has no roots or logarithms, so it works on fractions and symbols.
+    needs_float64 : bool
+        The steps of the formula would lose too many digits in float32.
+    compiles_to_same_bits : bool
+        A kernel gives the same floats as NumPy. That fails for logarithms and powers.
+    only_selects : bool
+        The result is an argument, 0 or 1, so it adds no rounding error.
+    subtracts : bool
+        A result near 0 can carry the rounding error of a number near 1.
+    selects_beside_crisp : tuple of int
+        The arguments, 0 or 1, whose being crisp makes the result free of new rounding error.
+    magnifies : tuple of int
+        The arguments whose rounding error near 0 could become a large result, as under a root. Any
+        of their degrees that count as 0 are set to 0 first.
+    error_bound : ErrorBound
+        The rounding error that this instance forgives at its jumps; see `forgiving`.
+
+    Examples
+    --------
+    >>> from fuzzyrel import FuzzyRelation
+    >>> from fuzzyrel.extension import Connective, pointwise, unwrap, wrap
+    >>> class Mean(Connective):
+    ...     is_monotone = True
+    ...     def __call__(self, op, x, y):
+    ...         return (x + y) * op.number(0.5)
+    >>> R = FuzzyRelation([[1, 0.5], [0, 1]])
+    >>> wrap(pointwise(unwrap(R), unwrap(R.T), Mean()))[0, 1]
+    0.25
+    """
+
+    join: Join = "maximum"
+    is_monotone = False
+    zero_absorbs = False
+    is_tnorm = False
+    is_order_only = False
+    generator: Generator | None = None
+    bound: Formula | None = None
+    cost = 8
+    is_rational = True
+    needs_float64 = True
+    compiles_to_same_bits = False
+    only_selects = False
+    subtracts = True
+    selects_beside_crisp: tuple[int, ...] = ()
+    magnifies: tuple[int, ...] = (0, 1)
+    error_bound: ErrorBound = NO_ERROR
+
+    @abstractmethod
+    def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
+        """Return the formula of `x` and `y`, written with +, -, * and the operations of `op`."""
+
+    def __str__(self) -> str:
+        return f"the connective {type(self).__name__}"
+
+    def forgiving(self, error_bound: ErrorBound) -> Self:
+        """Return this connective for degrees that carry some rounding error.
+
+        A connective with a jump overrides this, so that rounding cannot carry a degree across it.
+
+        Parameters
+        ----------
+        error_bound : ErrorBound
+            The error of the arguments.
+
+        Returns
+        -------
+        Connective
+            The same formula, with a degree within that error of a jump taken to lie on it.
+        """
+        return self
+
+    @property
+    def neutral(self) -> int:
+        """The value of a product over no middle objects."""
+        return 0 if self.join == "maximum" else 1
+
+    @property
+    def is_max_min(self) -> bool:
+        """Whether this is the t-norm min, which is the only one that order alone decides."""
+        return self.is_tnorm and self.is_order_only
+
+    @property
+    def skips_zeros(self) -> bool:
+        """Whether a product needs to read only the positive degrees of its operands."""
+        return self.zero_absorbs and self.is_monotone and self.join == "maximum"
+
+    def on(self, degree_type: DegreeType, x: Array, y: Array) -> Array:
+        """Apply the connective to two arrays of one type of degree.
+
+        Parameters
+        ----------
+        degree_type : DegreeType
+            The type of both arrays.
+        x, y : ndarray
+            Degrees, in shapes that broadcast together.
+
+        Returns
+        -------
+        ndarray
+            The results, in the same type.
+        """
+        result: Array
+        if self.is_order_only:
+            result = self(degree_type, x, y)
+        elif not degree_type.is_float:
+            self.require_rational()
+            result = degree_type.as_degrees(self(degree_type, x, y))
+        elif degree_type is FLOAT32 and self.needs_float64:
+            with np.errstate(under="ignore"):
+                result = self.narrowed(self.on(FLOAT64, FLOAT64.convert(x), FLOAT64.convert(y)))
+        else:
+            with np.errstate(all="ignore"):
+                result = self(degree_type, x, y)
+        return result
+
+    def narrowed(self, wide: Array) -> Array:
+        """Round results that were computed in float64 to float32.
+
+        Parameters
+        ----------
+        wide : ndarray
+            Results of this connective.
+
+        Returns
+        -------
+        ndarray
+            The nearest float32 values, unless a subclass must round one way.
+        """
+        return FLOAT32.convert(wide)
+
+    def error_after(self, error_bound: ErrorBound) -> ErrorBound:
+        """Return the most rounding error that the results can have.
+
+        Parameters
+        ----------
+        error_bound : ErrorBound
+            The error of the arguments.
+
+        Returns
+        -------
+        ErrorBound
+            That error, with whatever the formula adds.
+        """
+        if self.subtracts:
+            return error_bound.subtracted()
+        return error_bound if self.only_selects else error_bound.multiplied()
+
+    def require_rational(self) -> None:
+        """Raise a `TypeError` if the connective cannot keep fractions exact."""
+        if not self.is_rational:
+            raise TypeError(
+                f"{self} has roots or logarithms, so it cannot keep exact or symbolic degrees "
+                "exact; use float degrees: R.astype(float)"
+            )

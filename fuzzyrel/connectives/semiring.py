@@ -1,0 +1,68 @@
+"""What the loops of a matrix product need to know of the operation inside them.
+
+Every `Connective` is a `Semiring`. So is `LENGTHS`, whose entries are lengths and not degrees.
+"""
+
+import math
+from collections.abc import Callable, Hashable
+from typing import Literal, NamedTuple, Protocol
+
+from fuzzyrel.degrees import Array, DegreeType, Operations, Value
+
+Join = Literal["maximum", "minimum"]
+
+
+class Formula(Hashable, Protocol):
+    """A function of two entries, written with +, -, * and the operations of `op`."""
+
+    def __call__(self, op: Operations, x: Value, y: Value, /) -> Value: ...
+
+
+class Generator(NamedTuple):
+    """A decreasing f with T(x, y) = f⁻¹(f(x) + f(y)), which turns degrees into lengths."""
+
+    to_length: Callable[[Operations, Value], Value]
+    to_degree: Callable[[Operations, Value], Value]
+
+
+class Semiring(Formula, Protocol):
+    """A formula of two entries, and how its values are joined. `Connective` explains the traits."""
+
+    @property
+    def join(self) -> Join: ...
+
+    @property
+    def neutral(self) -> float: ...
+
+    @property
+    def bound(self) -> Formula | None: ...
+
+    @property
+    def cost(self) -> int: ...
+
+    @property
+    def is_max_min(self) -> bool: ...
+
+    @property
+    def compiles_to_same_bits(self) -> bool: ...
+
+    def on(self, degree_type: DegreeType, x: Array, y: Array, /) -> Array: ...
+
+
+class _Lengths:
+    """The min-plus semiring: lengths add up along a path, and the shortest path wins."""
+
+    join: Join = "minimum"
+    neutral = math.inf
+    bound = None
+    cost = 1
+    is_max_min = False
+    compiles_to_same_bits = True
+
+    def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
+        return x + y
+
+    on = __call__
+
+
+LENGTHS: Semiring = _Lengths()

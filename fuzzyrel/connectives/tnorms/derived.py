@@ -1,0 +1,130 @@
+"""The three connectives of a t-norm: its "and", its dual "or", and its "implies".
+
+Each reads its traits off the t-norm's `Formulas`.
+"""
+
+from typing import Protocol, Self
+
+import numpy as np
+
+from fuzzyrel.connectives.connective import Connective
+from fuzzyrel.connectives.negations import complement
+from fuzzyrel.connectives.semiring import Generator
+from fuzzyrel.connectives.tnorms.formulas import BISECTION_STEPS, MINIMUM, Formulas
+from fuzzyrel.degrees import FLOAT32, NO_ERROR, Array, ErrorBound, Operations, Value
+
+
+class _Source(Protocol):
+    """What these classes need of a `TNorm`. It compares by value, and pickles."""
+
+    name: str
+    formulas: Formulas
+
+
+class _OfTNorm(Connective):
+    """A connective that a t-norm defines. Two are equal if they compute the same."""
+
+    def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
+        formulas = tnorm.formulas
+        self._tnorm, self.error_bound = tnorm, error_bound
+        self._has_jump = formulas.forgiving is not None
+        self.is_order_only = formulas is MINIMUM
+        self.cost, self.is_rational = formulas.cost, formulas.rational
+        self.needs_float64, self.subtracts = formulas.needs_float64, formulas.subtracts
+        self.compiles_to_same_bits = formulas.rational and formulas.built_in
+        # The built-in t-norms with jumps only pick an argument, 0 or 1.
+        self.only_selects = self.is_order_only or (formulas.built_in and not formulas.continuous)
+
+    def forgiving(self, error_bound: ErrorBound) -> Self:
+        return type(self)(self._tnorm, error_bound.settled()) if self._has_jump else self
+
+    def _formulas(self, op: Operations) -> Formulas:
+        formulas = self._tnorm.formulas
+        return (
+            formulas.forgiving(self.error_bound) if formulas.forgiving and op.rounds else formulas
+        )
+
+    def __reduce__(self) -> tuple[type[Self], tuple[_Source, ErrorBound]]:
+        return type(self), (self._tnorm, self.error_bound)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _OfTNorm) and self.__reduce__() == other.__reduce__()
+
+    def __hash__(self) -> int:
+        return hash((type(self), self._tnorm.name))
+
+    def __str__(self) -> str:
+        return f"the {self._tnorm.name} t-norm"
+
+
+class Conjunction(_OfTNorm):
+    """The t-norm T(x, y) itself."""
+
+    is_tnorm = is_monotone = zero_absorbs = True
+    selects_beside_crisp = (0, 1)
+    magnifies = ()
+
+    def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
+        super().__init__(tnorm, error_bound)
+        self.bound = MINIMUM.tnorm
+        self.generator = Generator(*pair) if (pair := tnorm.formulas.generator) else None
+
+    def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
+        formulas = self._formulas(op)
+        if formulas.built_in and not self.is_order_only:
+            return op.conjoin(formulas.tnorm, x, y)
+        return formulas.tnorm(op, x, y)
+
+
+class Disjunction(_OfTNorm):
+    """The conorm S(x, y) = 1 - T(1 - x, 1 - y)."""
+
+    join = "minimum"
+    is_monotone = True
+    selects_beside_crisp = (0, 1)
+    magnifies = ()
+
+    def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
+        super().__init__(tnorm, error_bound)
+        self.bound = MINIMUM.conorm
+        self.subtracts |= tnorm.formulas.conorm is None
+
+    def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
+        if conorm := self._formulas(op).conorm:
+            return conorm(op, x, y)
+        dual = Conjunction(self._tnorm, self.error_bound.subtracted())
+        value = complement(dual(op, complement(x), complement(y)))
+        if not op.rounds:
+            return value
+        # Rounding must neither put a conorm below max nor move S(x, 0) off x.
+        larger = op.maximum(x, y)
+        return op.where(op.less(0, op.minimum(x, y)), op.maximum(value, larger), larger)
+
+
+class Residuum(_OfTNorm):
+    """The implication I(x, y), the supremum of all z with T(x, z) <= y.
+
+    It jumps to 1 where x <= y, so that test forgives the `error_bound`.
+    """
+
+    join = "minimum"
+    # It subtracts from its first argument even if the second is 0.
+    selects_beside_crisp = (0,)
+
+    def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
+        super().__init__(tnorm, error_bound)
+        formulas = tnorm.formulas
+        self._has_jump = True
+        self.bound = formulas.residuum_bound
+        self.cost = self.cost + 3 if formulas.built_in else BISECTION_STEPS * self.cost
+        self.subtracts |= not formulas.continuous
+        self.magnifies = () if self.is_order_only else (1,)
+
+    def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
+        is_implied = op.at_most(x, self.error_bound.ceiling(op, y))
+        return op.where(is_implied, op.number(1), self._formulas(op).residuum(op, x, y))
+
+    def narrowed(self, wide: Array) -> Array:
+        """Round down, so that T(x, I(x, y)) stays within y."""
+        narrow = FLOAT32.convert(wide)
+        return np.where(narrow > wide, np.nextafter(narrow, np.float32(0)), narrow)

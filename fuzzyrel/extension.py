@@ -1,0 +1,30 @@
+"""The seam for new methods: all that a module needs to work below `FuzzyRelation`.
+
+`unwrap` gives the `Operand` inside a relation: its degrees, labels, t-norm and rounding error.
+`product` and `pointwise` combine two operands under any `Connective`, on every storage and type of
+degree. `wrap` makes a relation of the result. The library's own methods are written the same way,
+and docs/extending.md builds one step by step.
+"""
+
+from fuzzyrel.connectives import Connective, complement
+from fuzzyrel.degrees import Operations
+from fuzzyrel.relation.operands.alignment import chosen_tnorm
+from fuzzyrel.relation.operands.operand import Operand
+from fuzzyrel.relation.operands.operations import pointwise, product
+from fuzzyrel.relation.wrapping import unwrap, unwrap_set, wrap, wrap_set
+from fuzzyrel.storage import require_memory
+
+__all__ = [
+    "Connective",
+    "Operand",
+    "Operations",
+    "chosen_tnorm",
+    "complement",
+    "pointwise",
+    "product",
+    "require_memory",
+    "unwrap",
+    "unwrap_set",
+    "wrap",
+    "wrap_set",
+]

@@ -1,0 +1,157 @@
+"""The cells of CSV, TSV and space-separated text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+import chardet
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyrel.files.cells import limits
+from fuzzyrel.files.cells.grid import INVISIBLE_MARKS, Grid, trimmed
+from fuzzyrel.files.cells.numbers import is_number
+
+SEPARATORS = "\t;|,；，"  # in order of preference: a comma may also be a decimal mark
+_SAMPLE_LINES = 100
+_SAMPLE_CELLS = 20
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')  # a first line that Excel understands
+# Neither pattern goes back over a run, which on a long line would take quadratic time.
+_SPACED_NUMBERS = re.compile(
+    r" *(?>([^\s,;|]+ +(?=\S+ +\S))*)[-+]?\d+([.,]\d+)?( +[-+]?\d+([.,]\d+)?)+\s*"
+)
+_FORMULA_GUARD = re.compile(r"'(?<!'')'*[-+=@]")
+_SPACES_AFTER_QUOTE = re.compile(r'" ++(?=[\r\n])')
+_SEPARATORS_AS_SPACES = bytes.maketrans(b",;", b"  ")
+
+
+def read_delimited(data: bytes, encoding: str | None) -> Grid:
+    """Decode the text, find its separator and split it."""
+    encoding = encoding or _detect_encoding(data)
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(
+            f"the text cannot be read as {encoding} ({error}); name its encoding (--encoding)"
+        ) from None
+    # A spreadsheet exports a row of separators for each empty row that has a colour or a border.
+    text = text.rstrip(",;\t \r\n")
+    if '"' in text:  # A space after the last closing quote is harmless, but csv would refuse it.
+        text = _SPACES_AFTER_QUOTE.sub('"', text)
+    guarded = "'" in text and bool(_FORMULA_GUARD.search(text))
+    has_marks = any(mark in text for mark in INVISIBLE_MARKS)
+    # A StringIO would take four bytes for each character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    del text
+    head = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
+    lines.seek(0)
+    declared = _DECLARED_SEPARATOR.fullmatch(lines.readline())
+    separator = declared[1] if declared else _find_separator(head)
+    lines.seek(0)
+    rows = _split(lines, separator)
+    if declared:
+        lines.readline()
+        rows = chain([[]], rows)
+
+    flat, widths, field_counts = _gather(rows)
+    flat = list(map(trimmed if has_marks else str.strip, flat))
+    if guarded:
+        flat = [cell[1:] if _FORMULA_GUARD.match(cell) else cell for cell in flat]
+    numbers, width = np.flatnonzero(widths), widths.max(initial=0)
+    limits.check_cells(len(numbers), width)
+    cells = np.fromiter(flat, object, len(flat))
+    if len(flat) < len(numbers) * width:
+        given, cells = cells, np.full((len(numbers), width), "", dtype=object)
+        cells[np.arange(width) < widths[numbers, None]] = given
+    cells = cells.reshape(len(numbers), width)
+    grid = Grid(cells, numbers + 1, np.arange(width) + 1, separator, encoding)
+    return replace(grid, field_counts=field_counts).compact()
+
+
+def _gather(rows: Iterable[list[str]]) -> tuple[list[str], NDArray[np.int_], NDArray[np.int_]]:
+    """All cells in one list, and each row's length without and with its last empty cells."""
+    flat: list[str] = []  # one list, because millions of small ones keep the collector busy
+    widths: list[int] = []
+    padded: dict[int, int] = {}
+    most_cells = limits.MAX_CELLS
+    try:
+        for row in rows:
+            if row and not row[-1]:
+                padded[len(widths)] = len(row)
+                while row and not row[-1]:
+                    row.pop()
+            flat += row
+            widths.append(len(row))
+            if len(flat) > most_cells:
+                limits.check_cells(len(widths), max(widths))
+    except csv.Error as error:
+        fault = f"cannot be split ({error}); look for a quotation mark that is not closed"
+        if "field limit" in str(error):
+            fault = (
+                f"has a cell of more than {csv.field_size_limit():,} characters; shorten it or, "
+                "if a quotation mark opens it by mistake, delete the mark"
+            )
+        raise ValueError(f"row {len(widths) + 1} {fault}") from None
+    lengths = np.array(widths, np.intp)
+    field_counts = lengths.copy()
+    field_counts[list(padded)] = list(padded.values())
+    return flat, lengths, field_counts
+
+
+def guard_formula(text: str) -> str:
+    """Text with an apostrophe in front if a spreadsheet would run it; reading takes that off."""
+    return f"'{text}" if text.lstrip("'").startswith(("-", "+", "=", "@")) else text
+
+
+def _detect_encoding(data: bytes) -> str:
+    # chardet knows running text. Numbers and repeated words would drown the few names of a table,
+    # so it is shown each word once. UTF-16 has zero bytes within its words, and is shown whole.
+    if b"\0" not in data:
+        words = data.translate(_SEPARATORS_AS_SPACES, b"0123456789.+-").split()
+        data = b"\r\n".join([*dict.fromkeys(words), b""])
+    encoding = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise ValueError("this is neither text nor an xlsx, xls or ods workbook")
+    return encoding
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.strip().replace("\t", " ").replace("\u3000", " ") for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _sample(head: list[str], separator: str) -> list[list[str]]:
+    """The later half of the first rows, where titles are over."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # a wrong separator, or the head ends inside quotes
+        rows.extend(_split(head, separator))
+    return rows[len(rows) // 2 :]
+
+
+def _find_separator(head: list[str]) -> str:
+    """The separator that splits most rows, and of several the one that lays bare most numbers."""
+    if head and all(_SPACED_NUMBERS.fullmatch(line) for line in head[len(head) // 2 :]):
+        return " "
+    for candidates in (SEPARATORS, " "):
+        scores = {}
+        for separator in candidates:
+            rows = _sample(head, separator)
+            widths = Counter(len(row) for row in rows if len(row) > 1)
+            if rows and 2 * widths.total() >= len(rows):
+                numbers = sum(is_number(cell) for row in rows for cell in row[-_SAMPLE_CELLS:])
+                scores[separator] = (numbers, max(widths.values()))
+        if scores:
+            return max(scores, key=scores.__getitem__)
+    is_phylip = len(head) > 1 and head[0].strip().isdecimal() and head[1][0].isalpha()
+    return " " if is_phylip else ","

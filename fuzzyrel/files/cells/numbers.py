@@ -1,0 +1,179 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, 12 %, $3 and (4)."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import filterfalse, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzyrel.files.cells.grid import Cells, Grid, StoredNumber
+
+Floats = NDArray[np.float64]
+
+# A file does not say in what precision it was computed, so this allows for single precision.
+ROUNDING = 1e-6
+_VOTES = 9  # cells that decide a column's decimal mark; any that disagree are errors
+_OTHER_MARK = {".": ",", ",": "."}
+_GRAMMAR = {
+    mark: re.compile(
+        rf"[-+]?(([1-9]\d{{0,2}}(,\d\d)*([{group} '’]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)"
+        r"([eE][-+]?\d{1,4})?%?"
+    )
+    for mark, group in _OTHER_MARK.items()
+}
+_BARE = re.compile(r"-?\d+(\.\d+)?")
+_EITHER_WAY = re.compile(r"^-?[1-9]\d{0,2}[.,]\d{3}$", re.M)
+# Spaces are tried only from the first of a run, which keeps the time linear.
+_DECORATION = re.compile(r"^'|(?:(?<!\s)\s+)?[$€£¥₹]\s*|(?<!\s)\s+(?=%)|[\u200b-\u200f\ufeff]")
+_MISSING = re.compile(
+    r"|[-–—?./*]+|#.+[!?]|NA|na|NaN|nan|(?i:#?n/a|n\.[ad]\.|null|none|[-+]?inf(inity)?)"
+)
+_WITH_UNIT = re.compile(r"[-+<>~≈]?\d[\d.,]* ?[^\d\s.,:-][^\d\s]{0,7}\d?")
+_LETTER = re.compile(r"[^\W\deEｅＥ]")  # No number has a letter but the e of its exponent.
+_PLAIN_WORD = re.compile(rf"(?!(?:{_MISSING.pattern})\Z).*?{_LETTER.pattern}")
+_CELLS_AT_ONCE = 1024
+
+
+def is_number(cell: str) -> bool:
+    return bool(_BARE.fullmatch(cell) or (not _LETTER.search(cell) and _marks(_plain(cell))))
+
+
+def numbers_among(cells: Iterable[str]) -> Iterable[str]:
+    """The cells that are numbers, found lazily, and quickly among names."""
+    return filter(is_number, filterfalse(_LETTER.search, cells))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell is empty, or holds a sign such as `NA` or `?` in place of a number."""
+    return bool(_MISSING.fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is text, as opposed to a number or the sign of a missing one."""
+    return not is_number(cell) and not is_missing(cell)
+
+
+def has_unit(cell: str) -> bool:
+    return bool(_WITH_UNIT.fullmatch(cell))
+
+
+def holds_numbers(column: Cells) -> bool:
+    """Whether numbers are at least as common in the whole column as words."""
+    lead = 0  # of numbers over words
+    for start in range(0, len(column), _CELLS_AT_ONCE):
+        if abs(lead) > len(column) - start:
+            break  # The cells that remain cannot change the answer.
+        cells = column[start : start + _CELLS_AT_ONCE].tolist()
+        others = list(filterfalse(_BARE.fullmatch, cells))
+        unclear = list(filterfalse(_PLAIN_WORD.match, others))
+        lead += len(cells) - len(others) + sum(map(is_number, unclear))
+        lead -= len(others) - len(unclear) + sum(map(is_word, unclear))
+    return lead >= 0
+
+
+def read_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
+    """Every cell as a finite number, or an error that gives the first that is not."""
+    values = parse_numbers(grid, names, decimal)
+    if fault := first_fault(grid, names, values):
+        raise ValueError(fault)
+    return values
+
+
+def parse_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
+    """Every cell as a number, with NaN for those that are none. `names` are the headings."""
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ','; got {decimal!r}")
+    columns = list(grid.cells.T)
+    shown = [_shown_mark(column) for column in columns]
+    proven = [mark for mark in ".," if mark in shown]
+    values = np.empty(grid.cells.shape)
+    for j, column in enumerate(columns):
+        mark = decimal or shown[j] or _implied_mark(grid, j, names[j], proven)
+        values[:, j] = _convert(column.tolist(), mark)
+    return values
+
+
+def first_fault(grid: Grid, names: Sequence[str], values: Floats) -> str | None:
+    """The place of the first cell that gave no finite number, and what is wrong with it."""
+    if (finite := np.isfinite(values)).all():
+        return None
+    i, j = np.argwhere(~finite)[0]
+    cell = grid.cells[i, j]
+    if not cell:
+        fault = "is empty, and a number is needed"
+    elif is_number(cell) and np.isnan(values[i, j]):
+        fault = f"holds {cell!r}, whose decimal mark is not that of its column"
+    else:
+        fault = f"holds {cell!r}, which is not a finite number"
+    return f"{grid.place(i, j, names[j])} {fault}"
+
+
+def _plain(cell: str) -> str:
+    """The cell without currency signs and typographic forms."""
+    text = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).strip().replace("−", "-")
+    if not {*cell}.isdisjoint("⁰¹²³⁴⁵⁶⁷⁸⁹①②③④⑤⑥⑦⑧⑨"):  # 10² is not 102
+        return cell
+    return f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text
+
+
+def _marks(text: str) -> list[str]:
+    """The decimal marks under which the text is a number."""
+    return [mark for mark, grammar in _GRAMMAR.items() if grammar.fullmatch(text)]
+
+
+def _punctuated(column: Cells) -> list[str]:
+    """The cells whose value could depend on the decimal mark."""
+    return [c for c in column if ("." in c or "," in c) and type(c) is not StoredNumber]
+
+
+def _shown_mark(column: Cells) -> str | None:
+    """The decimal mark that a column proves: 12,5 does, and 1,234 does not."""
+    starts = range(0, len(column), _CELLS_AT_ONCE)
+    pieces = (column[start : start + _CELLS_AT_ONCE] for start in starts)
+    texts = (_EITHER_WAY.sub("", "\n".join(_punctuated(piece))) for piece in pieces)
+    cells = (cell for text in texts for cell in text.split("\n"))
+    readings = (_marks(_plain(cell)) for cell in cells if cell)
+    proofs = list(islice((marks[0] for marks in readings if len(marks) == 1), _VOTES))
+    return max(".,", key=proofs.count) if proofs else None
+
+
+def _implied_mark(grid: Grid, j: int, name: str, proven: list[str]) -> str:
+    """The decimal mark of a column that proves none, from the other columns or the separator."""
+    if len(proven) == 1:
+        return proven[0]
+    usual = "," if grid.separator == ";" else "."
+    if grid.separator == "," and not proven:
+        return usual
+    for cell in _punctuated(grid.cells[:, j]):
+        if (proven or _OTHER_MARK[usual] in cell) and is_number(cell):
+            place = grid.place(list(grid.cells[:, j]).index(cell), j, name)
+            raise ValueError(
+                f"{place} holds {cell!r}, where the mark could set off decimals or thousands; "
+                "give the decimal mark with decimal='.' or decimal=',' (--decimal)"
+            )
+    return usual
+
+
+def _convert(column: list[str], mark: str) -> Floats:
+    """The column's numbers, with NaN for each other cell."""
+    text = "".join(column)
+    if "_" not in text and _OTHER_MARK[mark] not in text:  # float() would take 1_0 for 10
+        bare = column if mark == "." else (cell.replace(",", ".") for cell in column)
+        with suppress(ValueError):
+            return np.fromiter(map(float, bare), np.float64)
+    return np.array([_parse(cell, mark) for cell in column])
+
+
+def _parse(cell: str, mark: str) -> float:
+    if type(cell) is StoredNumber:
+        return float(cell)
+    text = _plain(cell)
+    if not _GRAMMAR[mark].fullmatch(text):
+        return np.nan
+    bare = re.sub(f"[{_OTHER_MARK[mark]} '’%]", "", text).replace(",", ".")
+    # Through Decimal, 7% is the float 0.07 exactly.
+    return float(Decimal(bare).scaleb(-2) if text.endswith("%") else bare)

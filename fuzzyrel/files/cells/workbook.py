@@ -1,0 +1,134 @@
+"""The cells of one sheet of an xlsx, xls or ods workbook."""
+
+import zlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from fuzzyrel.files.cells.grid import UNCALCULATED, Grid, StoredNumber, trimmed
+from fuzzyrel.files.cells.markup import Markup, Package
+
+# zipfile and the XML parser report damage in many ways, and encryption as a RuntimeError.
+_DAMAGE = (
+    *(CalamineError, BadZipFile, ParseError, zlib.error),
+    *(EOFError, LookupError, OSError, OverflowError, RuntimeError, StopIteration, UnicodeError),
+)
+_MOST_HIDDEN_NAMED = 10
+
+
+def read_workbook(path: Path, sheet: str | int | None, *, zipped: bool) -> Grid:
+    """The named or numbered sheet; by default the first visible one that holds a table."""
+    try:
+        return _read(path, sheet, Package(path) if zipped else None)
+    except PasswordError:
+        raise ValueError(
+            "the workbook is encrypted; open it with its password, and save a copy without one"
+        ) from None
+    except BaseException as error:
+        # A panic in calamine's Rust code is no Exception, and its class cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        raise ValueError(
+            f"this is not a readable xlsx, xls or ods workbook ({str(error) or 'a part is missing'}"
+            "); if a spreadsheet program opens it, save it from there as CSV"
+        ) from None
+
+
+def _read(path: Path, sheet: str | int | None, package: Package | None) -> Grid:
+    with _open(path) as book:
+        grids = []
+        for name in _candidates(book, sheet):
+            markup = package.markup(name, book.sheet_names.index(name)) if package else Markup()
+            grid = _load(book, name, markup)
+            if grid.height > 1 and (grid.width > 1 or StoredNumber in map(type, grid.cells.flat)):
+                return grid
+            grids.append(grid)
+        return grids[0]
+
+
+def _open(path: Path) -> CalamineWorkbook:
+    try:
+        # Opened as a stream, so that its content decides the format and its suffix does not.
+        with path.open("rb") as stream:
+            return CalamineWorkbook.from_filelike(stream)
+    except CalamineError:
+        # Calamine gives the reason, such as a password, only where a suffix names the format.
+        return CalamineWorkbook.from_path(path)
+
+
+def _candidates(book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
+    if not (names := book.sheet_names):
+        raise ValueError("the workbook has no sheets")
+    if sheet is None:
+        return [
+            each.name
+            for each in book.sheets_metadata
+            if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+        ] or names
+    if sheet in names:
+        return [str(sheet)]
+    if str(sheet).isdecimal() and 1 <= int(sheet) <= len(names):
+        return [names[int(sheet) - 1]]
+    raise ValueError(f"there is no sheet {sheet!r}; give one of {names}, or its number from 1")
+
+
+def _load(book: CalamineWorkbook, name: str, markup: Markup) -> Grid:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=markup.merged is None)
+    rows = sheet.to_python(preserve_errors=True)
+    cells = np.array([list(map(_text, row)) for row in rows] or [[""]], dtype=object)
+    start = np.array(sheet.start or (0, 0))
+    if markup.uncalculated:  # Calamine leaves out a formula without a result, even at the edge.
+        places = np.array(markup.uncalculated) - start
+        before = np.maximum(-places.min(axis=0), 0)
+        after = np.maximum(places.max(axis=0) + 1 - cells.shape, 0)
+        cells = np.pad(cells, np.transpose([before, after]), constant_values="")
+        cells[tuple((places + before).T)] = UNCALCULATED
+        start -= before
+    for first, last in sheet.merged_cell_ranges if markup.merged is None else markup.merged:
+        top, left = first[0] - start[0], first[1] - start[1]
+        # A name that is merged down a column belongs to each of its rows.
+        if first[1] == last[1] and min(top, left) >= 0:
+            block = cells[top : last[0] - start[0] + 1, left : left + 1]
+            block[:] = block[:1]
+    row_numbers, column_numbers = (np.arange(cells.shape[k]) + start[k] + 1 for k in (0, 1))
+    others = tuple(other for other in book.sheet_names if other != name)
+    grid = Grid(cells, row_numbers, column_numbers, sheet=name, other_sheets=others).compact()
+    notes = (
+        *_hidden("rows", grid.rows, markup.hidden_rows),
+        *_hidden("columns", grid.columns, markup.hidden_columns),
+    )
+    return replace(grid, notes=notes, has_uncalculated=bool(markup.uncalculated))
+
+
+def _hidden(axis: str, numbers: NDArray[np.int_], spans: Sequence[range]) -> list[str]:
+    """A note on those of the rows or columns with these numbers that lie in the hidden spans."""
+    is_hidden = np.zeros(len(numbers), bool)
+    for span in spans:
+        is_hidden[bisect_left(numbers, span.start) : bisect_left(numbers, span.stop)] = True
+    hidden = numbers[is_hidden]
+    named = ", ".join(map(str, hidden[:_MOST_HIDDEN_NAMED]))
+    if len(hidden) > _MOST_HIDDEN_NAMED:
+        named += f" and {len(hidden) - _MOST_HIDDEN_NAMED:,} more"
+    return [f"The sheet has hidden {axis}, which were read like the others: {named}"] * bool(named)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, int | float):
+        return StoredNumber(repr(cell).removesuffix(".0"))
+    return cell.value if isinstance(cell, CellError) else trimmed(str(cell))

@@ -1,0 +1,128 @@
+"""Whether a table has a header, how many rows it takes, and the heading of each column."""
+
+import re
+from itertools import pairwise
+
+from fuzzyrel.files.cells.grid import Cells, Grid
+from fuzzyrel.files.cells.numbers import holds_numbers, is_number, is_word
+from fuzzyrel.files.structure.roles import ID_HEADING, NAME_HEADING, YEARS
+
+HEADER_ADVICE = "say with header=True or header=False (--header, --no-header)"
+_BRACKETED = re.compile(r"[(\[（].*[)\]）]")
+_LIKE_A_YEAR = re.compile(r"[12]\d{3}")
+_MAX_DIGITS = 18  # of a number that counts or names something
+_MAX_HEADER_ROWS = 6
+
+
+def split_header(
+    grid: Grid, header: bool | None, *, verbatim: bool = False
+) -> tuple[list[str] | None, Grid]:
+    """The headings, if there are any, and the rows below them.
+
+    The rows of a header are joined, and each heading is put on one line unless `verbatim`.
+    A heading that repeats the name of a row is always spelt as that row spells it.
+    """
+    if grid.triangle:
+        header = grid.triangle == "labelled"
+    if not (has_header(grid) if header is None else header):
+        return None, grid
+    depth = 1
+    while depth < min(grid.height - 1, _MAX_HEADER_ROWS) and _continues_header(grid, depth):
+        depth += 1
+    if grid.height == depth:
+        raise ValueError("there is a header, and no rows of data below it")
+    body = grid.take(slice(depth, None))
+    headings = grid.cells[0].tolist()
+    if depth > 1 or not verbatim:
+        parts = (dict.fromkeys(c for c in column if c != "-") for column in grid.cells[:depth].T)
+        headings = [_one_line(" ".join(part)) for part in parts]
+    names = body.cells[:, 0]
+    if depth > 1 and all(name == str(i) for i, name in enumerate(names)):
+        headings[0] = ""  # pandas names the levels of its header above its default index.
+    if len(names) == grid.width - 1 and {*headings[1:]} != {*names}:
+        spellings = {_one_line(name): name for name in names}
+        if len(spellings) == len(names) and spellings.keys() == {*map(_one_line, headings[1:])}:
+            headings[1:] = (spellings[_one_line(heading)] for heading in headings[1:])
+    return headings, body
+
+
+def has_header(grid: Grid) -> bool:
+    """Whether the first row names the columns."""
+    first, below = grid.cells[0], grid.cells[1:]
+    if not len(below) or all(map(is_word, first)):
+        return not any(map(is_number, first))
+    if not any(map(is_number, first)) and is_word(first[-1]) and holds_numbers(below[:, -1]):
+        return True
+    over_numbers = [j for j in range(grid.width) if holds_numbers(below[:, j])]
+    numbered = [j for j in over_numbers if is_number(first[j])]
+    if not numbered:
+        return not over_numbers or any(map(is_word, first[over_numbers]))
+    if not is_number(first[0]) and sorted(first[1:]) == sorted(below[:, 0]):
+        return True  # a matrix whose objects are numbers
+    if len(below) > 1 and not is_number(first[0]) and _names_groups(grid, 1):
+        return True
+    if not first[0]:
+        whole = all(map(str.isdecimal, first[numbered]))
+        return whole and (0 not in over_numbers or _is_scale(first[numbered]))
+    if 0 not in over_numbers and heads_names(first[0]):
+        return not any(map(ID_HEADING.fullmatch, below[:, 0]))
+    doubt = ValueError(f"{grid.place(0, numbered[0])} could begin a header; {HEADER_ADVICE}")
+    if _are_years(first[numbered]) and not any(_are_years(below[:1, j]) for j in numbered):
+        is_header = len(numbered) > 1 or any(map(is_word, first[over_numbers]))
+        alike = all(map(_LIKE_A_YEAR.fullmatch, below[:, numbered].flat))
+        if is_header and alike and len(numbered) == len(over_numbers) <= 2:
+            raise doubt
+        return is_header
+    if len(numbered) > 2 and _is_scale(first[numbered]):
+        counts = (
+            first[numbered[1]] == "2" and is_word(first[0]) and not _is_scale(below[0, numbered])
+        )
+        if counts or not any(cell.isdecimal() for cell in below[0, numbered]):
+            raise doubt
+    return False
+
+
+def heads_names(cell: str) -> bool:
+    return bool(ID_HEADING.fullmatch(cell) or NAME_HEADING.fullmatch(cell))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _are_years(cells: Cells) -> bool:
+    return all(cell.isdecimal() and YEARS[0] <= float(cell) <= YEARS[-1] for cell in cells)
+
+
+def _is_scale(cells: Cells) -> bool:
+    """Whether the cells are whole numbers that rise in equal steps."""
+    if not all(cell.isdecimal() and len(cell) <= _MAX_DIGITS for cell in cells):
+        return False
+    steps = {int(b) - int(a) for a, b in pairwise(cells)}
+    return len(steps) <= 1 and all(step > 0 for step in steps)
+
+
+def _names_groups(grid: Grid, depth: int) -> bool:
+    """Whether the first `depth` rows name groups of columns, which the next row tells apart."""
+    before, after = (len({*map(tuple, grid.cells[:stop, 1:].T)}) for stop in (depth, depth + 1))
+    row = grid.cells[depth, 1:]
+    # Repeated years are names, where distinct ones could be a first row of measurements.
+    are_names = all(map(is_word, row)) or (_are_years(row) and 1 < len({*row}) < len(row))
+    return before < after and are_names and len({*row}) > 1
+
+
+def _continues_header(grid: Grid, depth: int) -> bool:
+    """Whether the row after the first `depth` holds units, or names within groups of columns."""
+    above, row, below = grid.cells[depth - 1 : depth + 2]
+    if _names_groups(grid, depth):
+        return True
+    if any(map(is_number, row)) or not any(map(is_number, below)):
+        return False
+    if all(map(_BRACKETED.fullmatch, filter(None, row))):
+        return True
+    if depth > 1 and not any(row[1:]):  # pandas gives the name of its index a row of its own.
+        levels = {*grid.cells[:depth, 0]}  # Either all are named, or none is.
+        return _names_groups(grid, depth - 1) and (levels == {""} or len(levels - {""}) == depth)
+    if is_word(below[0]) and row[0] in ("", above[0]):  # not an object, for it has no name
+        return any(cell == "-" or is_word(cell) for cell in row[1:])
+    return depth == 1 and not all(above[1:]) and all(map(is_word, row[1:]))

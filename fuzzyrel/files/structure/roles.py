@@ -1,0 +1,268 @@
+"""The role of each column of a table: does it name the rows, hold values, or neither?
+
+`RULES` is the whole policy. Each column takes the role of the first rule that fits it. To teach
+the reader a heading, add it to a pattern below; to teach it a kind of column, add a rule. A rule
+sees every cell of its column, so the number and the order of the rows hide nothing from it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzyrel.files.cells.grid import Cells
+from fuzzyrel.files.cells.numbers import Floats, has_unit, holds_numbers, is_missing, numbers_among
+
+
+class Role(Enum):
+    VALUE = auto()  # an indicator
+    NAME = auto()  # text that may name the rows
+    ID = auto()  # numbers that may name the rows
+    TIME = auto()  # years or dates, which may name the rows, alone or beside the names
+    CLASS = auto()  # the numbers of known classes, which would decide the clustering if it saw them
+    REMARK = auto()  # never read
+    ID_OR_VALUE = auto()  # The user must say which, with `id`.
+    CODE_OR_VALUE = auto()  # The user must say which, with `columns`.
+
+
+ID_HEADING = re.compile(
+    r"(?i:#|№|id|uid|idx|index|(row|serial|s/?n|no|nr)\.?|unnamed: 0|code|zip|fips|key"
+    r"|(sample|row|case|object|item|subject|student|user|customer|station|serial)"
+    r"[ _]?(id|no|number|#)?\.?|.*[ _.-](id|code))|.*[a-z]I[dD]|.*([序编編学學代][号號码碼])"
+)
+NAME_HEADING = re.compile(r"names?|labels?|country|city|region|名称|名稱|姓名|地区|样本", re.I)
+_CLASS_HEADING = re.compile(
+    r"((true|actual|known|real|predicted)[ _.-]?)?"
+    r"(class|classification|cls|label|group|grp|cluster|category|type|kind|target|truth|species"
+    r"|variety|cultivar|diagnosis|outcome|klasse|gruppe|kategorie|typ|classe|groupe|cat[eé]gorie"
+    r"|clase|grupo|gruppo|categor[ií]a|tipo|класс|группа|クラス)"
+    r"([ _.-]?(id|no\.?|nr\.?|num|number|label|code|index))?"
+    r"( ?\(.*\))?|.+[ _.-](class|label|group|cluster|category|type)"
+    r"|.*([类類组組][别別号號型]|[分种種聚][类類]|分[组組]|[标標][签籤]|品[种種])|[类類组組]",
+    re.I,
+)
+_TIME_HEADING = re.compile(
+    r"year|yr|month|quarter|date|timestamp|jahr|monat|datum|ann[ée]e|mois|a[ñn]o|anno|jaar"
+    r"|год|年[份度]?|月份?|季度|日期|연도",
+    re.I,
+)
+_DAY_HEADING = re.compile("day", re.I)  # It also heads measurements, as in day and night.
+_MENTIONS_YEAR = re.compile(r"year|yr|jahr|ann[ée]e|año|time|period|年|[时時][间間]", re.I)
+
+FEW_CODES = 10  # Whole numbers of at most so many kinds could be the codes of classes.
+SMALL_CODES = 31  # Numbers up to this could be classes or days, even if none is repeated.
+LEAST_CLASS_SIZE = 3  # Codes of classes occur at least so often, on average.
+UNLIKELY_BY_CHANCE = 6  # So many rows rarely rise steadily, or all look like years, by chance.
+UNLIKELY_SORTED = 12  # So many rows are rarely sorted into blocks by chance.
+LEAST_CODE_DIGITS = 5  # Distinct numbers of one such length look like postcodes.
+YEARS = range(1800, 2101)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The facts that the rules ask for, each worked out only when one does."""
+
+    cells: Cells
+    heading: str | None  # None if the table has no header, and "" if the header has a gap here
+    index: int
+    table: Sequence[Column]
+    is_labelled: bool  # The first column of its table repeats the headings of the others.
+    in_matrix: bool  # It is one of the columns of a square matrix.
+
+    @property
+    def is_first(self) -> bool:
+        return self.index == 0
+
+    @property
+    def is_last(self) -> bool:
+        return self.index == len(self.table) - 1
+
+    def is_headed(self, pattern: re.Pattern[str]) -> bool:
+        return bool(self.heading and pattern.fullmatch(self.heading))
+
+    @cached_property
+    def filled_share(self) -> float:
+        return np.count_nonzero(self.cells) / len(self.cells)
+
+    @cached_property
+    def is_text(self) -> bool:
+        """One number makes it a column of faulty numbers, but the first may have whole ones."""
+        numbers = numbers_among(self.cells)
+        if self.is_first:
+            is_whole = (number.lstrip("-").isdecimal() for number in numbers)
+            return all(is_whole) and not holds_numbers(self.cells)
+        return not any(numbers) and not all(is_missing(c) or has_unit(c) for c in self.cells)
+
+    @cached_property
+    def integers(self) -> Floats:
+        """The numbers that are not missing, if all are whole; otherwise none."""
+        numbers = {}
+        for cell in dict.fromkeys(self.cells) if _whole(self.cells[0]) is not None else ():
+            if (number := _whole(cell)) is None:
+                return np.empty(0)
+            numbers[cell] = number
+        values = np.fromiter(map(numbers.get, self.cells), float) if numbers else np.empty(0)
+        return values[~np.isnan(values)]
+
+    @cached_property
+    def kinds(self) -> Floats:
+        """The distinct `integers`, in rising order."""
+        return np.unique(self.integers)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.integers) > 0
+
+    @property
+    def could_be_codes(self) -> bool:
+        """Whether the numbers are whole, and are not large and mostly distinct as amounts are."""
+        if not self.is_whole:
+            return False
+        are_small = abs(self.kinds).max() <= max(SMALL_CODES, len(self.kinds))
+        return self.is_first or are_small or 2 * len(self.kinds) <= len(self.cells)
+
+    @cached_property
+    def is_distinct(self) -> bool:
+        return len({*self.cells} - {""}) == len(self.cells)
+
+    @cached_property
+    def is_digits(self) -> bool:
+        return all(cell.removesuffix(".0").isdecimal() for cell in self.cells)
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.cells) >= UNLIKELY_BY_CHANCE
+
+    @property
+    def has_no_gaps(self) -> bool:
+        """Whether every whole number between the least and the greatest occurs."""
+        return self.is_whole and np.ptp(self.kinds) == len(self.kinds) - 1
+
+    @property
+    def rises(self) -> bool:
+        return len(self.integers) == len(self.cells) > 2 and np.diff(self.integers).min() > 0
+
+    @property
+    def holds_years(self) -> bool:
+        return self.is_whole and YEARS[0] <= self.kinds[0] and self.kinds[-1] <= YEARS[-1]
+
+
+def _whole(cell: str) -> float | None:
+    """The whole number in a cell, NaN for a missing one, and None for anything else."""
+    try:
+        number = float(cell.removesuffix(",00").removesuffix(",0"))
+    except ValueError:
+        number = np.nan
+    return number if number.is_integer() else np.nan if is_missing(cell) else None
+
+
+def _looks_like_ids(c: Column) -> bool:
+    """Whether the numbers are consecutive in any order, rise steadily, or are long codes."""
+    if not (c.is_digits and c.is_whole and c.is_distinct and len(c.cells) > 2):
+        return False
+    lengths = {len(cell.removesuffix(".0")) for cell in c.cells}
+    are_codes = len(lengths) == 1 and min(lengths) >= LEAST_CODE_DIGITS
+    return are_codes or sum([c.rises, c.has_no_gaps, c.is_long]) >= 2
+
+
+def _looks_like_classes(c: Column) -> bool:
+    """Whether a column at the edge repeats a few codes, in a way that sets it apart.
+
+    Small whole numbers are common as indicators too. They are suspect if they are sorted into
+    blocks, or if no heading explains them and no other column is like them.
+    """
+    if not (c.is_first or c.is_last) or not 2 <= len(c.kinds) <= len(c.cells) / LEAST_CLASS_SIZE:
+        return False
+    are_numbered = c.has_no_gaps and c.kinds[0] in (0, 1)
+    if not (are_numbered or abs(c.kinds).max() <= FEW_CODES):
+        return False
+    if not (others := [o for o in c.table if o is not c and any(o.cells) and not o.is_text]):
+        return False
+    stands_out = not any(0 < len(o.kinds) <= FEW_CODES for o in others)
+    blocks = np.diff(np.flatnonzero(np.diff(c.integers, prepend=np.nan, append=np.nan)))
+    is_sorted = are_numbered and len(blocks) == len(c.kinds) and len(c.cells) >= UNLIKELY_SORTED
+    is_sorted = is_sorted and blocks.min() >= LEAST_CLASS_SIZE
+    return stands_out and is_sorted if c.heading else stands_out or (is_sorted and c.is_last)
+
+
+class Rule(NamedTuple):
+    role: Role
+    meaning: str  # what such a column holds, as reports and questions word it
+    fits: Callable[[Column], object]
+
+
+# fmt: off
+RULES = (
+    Rule(Role.REMARK, "nothing",
+         lambda c: not any(c.cells)),
+    Rule(Role.REMARK, "remarks",
+         lambda c: not c.is_first and c.is_text and not c.is_headed(NAME_HEADING)
+         and (c.filled_share <= 0.5 or (c.filled_share < 1 and c.heading == ""))),
+    Rule(Role.NAME, "names",
+         lambda c: c.is_text),
+    Rule(Role.ID, "ids",
+         lambda c: c.is_first and (c.is_labelled or c.heading in ("", "id", "Id", "ID"))),
+    Rule(Role.VALUE, "a matrix",
+         lambda c: c.in_matrix),
+    Rule(Role.VALUE, "a result",  # The classes that c-means wrote read back with its memberships.
+         lambda c: c.heading == "class" and any(o.heading == "membership 1" for o in c.table)),
+    Rule(Role.CLASS, "classes",
+         lambda c: c.is_headed(_CLASS_HEADING) and c.could_be_codes),
+    Rule(Role.TIME, "dates",
+         lambda c: (c.is_headed(_TIME_HEADING) and c.is_whole)
+         or (c.is_headed(_DAY_HEADING) and (c.could_be_codes or c.rises))),
+    Rule(Role.TIME, "years",
+         lambda c: _MENTIONS_YEAR.search(c.heading or "") and c.holds_years),
+    Rule(Role.ID, "ids",
+         lambda c: c.is_headed(ID_HEADING) and c.is_digits and c.is_distinct),
+    Rule(Role.ID, "ids",  # such as 17, 18a, 19
+         lambda c: c.is_first and c.is_headed(ID_HEADING)
+         and len([*numbers_among(c.cells)]) < np.count_nonzero(c.cells)),
+    Rule(Role.ID, "ids",  # such as 007
+         lambda c: c.is_first and c.is_digits and any(re.match(r"0\d", cell) for cell in c.cells)),
+    Rule(Role.ID, "serial numbers",
+         lambda c: c.is_first and not c.is_last and c.is_long and c.rises and c.has_no_gaps
+         and c.kinds[0] in (0, 1)),
+    Rule(Role.TIME, "years",
+         lambda c: c.is_first and c.holds_years and c.rises and (c.has_no_gaps or c.is_long)),
+    Rule(Role.ID_OR_VALUE, "ids",
+         lambda c: c.is_first and not c.is_last
+         and ((c.is_headed(ID_HEADING) and c.is_digits) or _looks_like_ids(c))),
+    Rule(Role.CODE_OR_VALUE, "codes",
+         lambda c: not c.is_first and c.is_headed(ID_HEADING) and c.is_digits),
+    Rule(Role.CODE_OR_VALUE, "years",
+         lambda c: len(c.table) > 1 and c.is_long and c.holds_years and len(c.kinds) > 1
+         and not any(o.holds_years for o in c.table if o is not c)
+         and (not c.heading or c.has_no_gaps)),
+    Rule(Role.CODE_OR_VALUE, "classes",
+         _looks_like_classes),
+    Rule(Role.VALUE, "values",
+         lambda c: True),
+)
+# fmt: on
+
+
+def find_rules(cells: Cells, headings: Sequence[str] | None, is_matrix: bool = False) -> list[Rule]:
+    """The rule that fits each column of a table's body.
+
+    `is_matrix` says that the last columns are known to form a square matrix.
+    """
+    height, width = cells.shape
+    is_labelled = False
+    if headings and width == height + 1:
+        is_labelled = {*headings[1:]} == {*cells[:, 0]}
+    if width - height in (0, 1) and height > 2:
+        square = cells[:, -height:]
+        is_matrix |= len({*square.diagonal()}) == 1 or (square[0] == square[:, 0]).all()
+    first_in_matrix = width - height if is_matrix or is_labelled else width
+    table: list[Column] = []
+    for j in range(width):
+        heading = headings[j] if headings else None
+        table.append(Column(cells[:, j], heading, j, table, is_labelled, j >= first_in_matrix))
+    return [next(rule for rule in RULES if rule.fits(column)) for column in table]

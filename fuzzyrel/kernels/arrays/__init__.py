@@ -1,0 +1,1 @@
+"""Passes over one matrix that several kernels need."""

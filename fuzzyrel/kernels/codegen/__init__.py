@@ -1,0 +1,1 @@
+"""From a formula of degrees to vector instructions."""

@@ -1,0 +1,112 @@
+"""Totals over the columns of two sparse rows, in time that depends on their nonzero entries."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.connectives import Formula
+from fuzzyrel.degrees import FLOAT64, Array
+
+# The number of terms that are held at once.
+TERMS_AT_ONCE = 1 << 19
+# A total below this share of the sums that it was derived from has lost too many digits to their
+# cancellation, and is added up again term by term.
+CANCELLED = 1 / 16
+# The usual multiplier of Fibonacci hashing: 2**64 over the golden ratio.
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+class SparseRows:
+    """The rows of a SciPy CSR array, with the part of an array's interface that pairings use."""
+
+    def __init__(self, matrix: Any) -> None:
+        self.matrix, self.shape = matrix, matrix.shape
+        self._alone: dict[tuple[Formula, str], Array] = {}
+
+    def __len__(self) -> int:
+        return int(self.shape[0])
+
+    def __getitem__(self, rows: Array | slice) -> "SparseRows":
+        if isinstance(rows, slice) and rows.indices(len(self)) == (0, len(self), 1):
+            return self  # It keeps what is cached.
+        return SparseRows(self.matrix[rows])
+
+    @functools.cached_property
+    def _by_column(self) -> Any:
+        return self.matrix.tocsc()
+
+    def against_zeros(self, term: Formula, join: str) -> Array:
+        """Return the total of each row with a row of zeros."""
+        if (term, join) not in self._alone:
+            terms = term(FLOAT64, self.matrix.data, 0.0)
+            self._alone[term, join] = _by_row(join, terms, self.matrix.indptr)
+        return self._alone[term, join]
+
+    def hashes(self) -> Array:
+        """Return a number for each row, which is the same for equal rows."""
+        return _by_row("add", scrambled(self.matrix.data, self.matrix.indices), self.matrix.indptr)
+
+    def totals(self, others: "SparseRows", term: Formula, join: str) -> Array:
+        """Return the total of each of these rows with each of the others.
+
+        The term of two zeros must be 0. Two rows that share no column then have the join of their
+        totals with a row of zeros, and only the shared columns need work for each pair.
+        """
+        alone = self.against_zeros(term, join), others.against_zeros(term, join)
+        out: Array = getattr(np, join).outer(*alone)
+        mine, theirs, flat = self.matrix, others._by_column, out.reshape(-1)
+        rows = np.repeat(np.arange(len(self)), np.diff(mine.indptr))
+        starts = theirs.indptr[mine.indices]
+        counts = theirs.indptr[mine.indices + 1] - starts
+        least = CANCELLED * out
+        for part in bounded_slices(counts, TERMS_AT_ONCE):
+            repeats = counts[part]
+            shifts = np.repeat(starts[part] - (np.cumsum(repeats) - repeats), repeats)
+            entries = np.arange(len(shifts)) + shifts
+            places = np.repeat(rows[part] * len(others), repeats) + theirs.indices[entries]
+            if join == "add":
+                x, y = np.repeat(mine.data[part], repeats), theirs.data[entries]
+                counted = term(FLOAT64, x, 0.0) + term(FLOAT64, 0.0, y)
+                np.add.at(flat, places, term(FLOAT64, x, y) - counted)
+            else:
+                flat[places] = -1  # A maximum cannot be corrected, so it is marked as lost.
+        if alone[0].any() or alone[1].any():
+            xs, ys = np.nonzero(out < least)
+            out[xs, ys] = self._paired(others, xs, ys, term, join)
+        return out
+
+    def _paired(
+        self, others: "SparseRows", xs: Array, ys: Array, term: Formula, join: str
+    ) -> Array:
+        """Return the total of row xs[i] with the others' row ys[i], term by term."""
+        a, b, out = self.matrix, others.matrix, np.empty(len(xs))
+        counts = a.indptr[xs + 1] - a.indptr[xs] + b.indptr[ys + 1] - b.indptr[ys]
+        for part in bounded_slices(counts, TERMS_AT_ONCE):
+            # A complex sum lines the entries of the two rows up by column.
+            both = a[xs[part]] + 1j * b[ys[part]]
+            out[part] = _by_row(join, term(FLOAT64, both.data.real, both.data.imag), both.indptr)
+        return out
+
+
+def scrambled(values: Array, columns: Array) -> Array:
+    """Mix the bits of floats with their column numbers, so that sums of them serve as hashes."""
+    bits = (values + 0.0).view(np.uint64) + columns.astype(np.uint64)
+    for _ in range(2):
+        bits ^= bits >> np.uint64(32)
+        bits *= _GOLDEN_RATIO
+    return np.asarray(bits)
+
+
+def _by_row(join: str, terms: Array, starts: Array) -> Array:
+    """Join the terms of each row, where row i has those from starts[i] to starts[i + 1]."""
+    out, has_terms = np.zeros(len(starts) - 1, terms.dtype), starts[:-1] < starts[1:]
+    out[has_terms] = getattr(np, join).reduceat(terms, starts[:-1][has_terms])
+    return out
+
+
+def bounded_slices(counts: Array, most: int) -> list[slice]:
+    """Split a run of items into slices, each with a total count of `most` plus one item's."""
+    groups = np.cumsum(counts, dtype=np.int64) // most
+    ends = [0, *(np.flatnonzero(groups[1:] > groups[:-1]) + 1).tolist(), len(counts)]
+    return [slice(ends[i], ends[i + 1]) for i in range(len(ends) - 1) if len(counts)]

@@ -1,0 +1,1 @@
+"""Products of dense and of sparse matrices under any connective."""

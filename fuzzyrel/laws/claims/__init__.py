@@ -1,0 +1,1 @@
+"""What a claim is, and how its code is read."""

@@ -1,0 +1,1 @@
+"""The solvers that decide a condition on symbols."""

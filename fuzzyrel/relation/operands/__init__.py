@@ -1,0 +1,1 @@
+"""Labelled degrees, and the operations on them that relations and sets share."""

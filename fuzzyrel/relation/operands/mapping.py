@@ -1,0 +1,113 @@
+"""A user's function over aligned degrees."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.degrees import (
+    EXACT,
+    FLOAT32,
+    FLOAT64,
+    NO_ERROR,
+    Array,
+    DegreeType,
+    ErrorBound,
+    Place,
+    read_degrees,
+    read_numbers,
+)
+from fuzzyrel.relation.operands import rounding
+from fuzzyrel.relation.operands.operand import Operand
+from fuzzyrel.relation.operands.tracing import Trace, trace
+from fuzzyrel.storage import Store
+
+
+def mapped(
+    function: Callable[..., Any],
+    joint: Operand,
+    stores: list[Store],
+    shaped: Callable[[Array], Array],
+    place: Place,
+) -> tuple[Store, ErrorBound]:
+    """The degrees that a function gives for some aligned stores, and their noise."""
+    degree_type, error_bound = joint.store.degree_type, joint.error_bound.settled()
+    # A root would magnify a degree that counts as 0.
+    settled = {id(each): joint.holding(each).settled_store() for each in stores}
+    stores = [settled[id(each)] for each in stores]
+    traced = trace(function, len(stores)) if degree_type.is_float else None
+    if traced and traced.uses_float32():
+        error_bound = error_bound.join(FLOAT32.error_bound)
+    pointwise = traced if traced and traced.is_pointwise else None
+    if pointwise is None:
+        stores = [storage.from_array(each.dense(), degree_type) for each in stores]
+    mapper = _Mapper(
+        pointwise or function, degree_type, error_bound, joint.store.shape, shaped, place
+    )
+    store = storage.pointwise(mapper.checked, *stores, whole=True)
+    if not store.degree_type.is_float:
+        return store, NO_ERROR
+    error_bound = store.degree_type.error_bound.join(error_bound).computed()
+    if not (traced and traced.subtractions(len(stores))):
+        return store, error_bound
+    if pointwise:
+        shares = partial(_error_shares, traced, error_bound)
+        return store, rounding.after_differences(error_bound, shares, *stores)
+    with np.errstate(all="ignore"):
+        differences = traced.differences(*(shaped(each.dense()) for each in stores))
+        share = max(rounding.cancelled(error_bound, *each).max(initial=0) for each in differences)
+    return store, error_bound.subtracted(float(share))
+
+
+def _error_shares(traced: Trace, error_bound: ErrorBound, *arrays: Array) -> Array:
+    with np.errstate(all="ignore"):
+        shares = (rounding.cancelled(error_bound, *each) for each in traced.differences(*arrays))
+        return reduce(np.maximum, shares)
+
+
+class _Mapper(NamedTuple):
+    """The function with its results checked. Dask sends it with each task, so it has no degrees."""
+
+    function: Callable[..., Any]
+    degree_type: DegreeType
+    error_bound: ErrorBound
+    shape: tuple[int, int]
+    # A matrix in the shape that the user knows, and the name of a place in it.
+    shaped: Callable[[Array], Array]
+    place: Place
+
+    def checked(self, *arrays: Array) -> Array:
+        whole = arrays[0].shape == self.shape
+        given = [self.shaped(each) if whole else each for each in arrays]
+
+        def place(index: tuple[int, ...]) -> str:
+            if not index:
+                return "what map's function returned"
+            if whole:
+                return "map's " + self.place((0, *index)[-2:])
+            return f"map's degree for {', '.join(str(each[index]) for each in given)}"
+
+        try:
+            result = self.function(*map(self.degree_type.lend, given))
+        except (TypeError, ValueError) as error:
+            exact = "" if self.degree_type.is_float else ", or R.astype(float) for inexact ones"
+            error.add_note(
+                f"map's function gets whole arrays of degrees; use NumPy's functions{exact}"
+            )
+            raise
+        values = read_numbers(result, place)
+        if values.shape not in ((), given[0].shape):
+            raise ValueError(
+                f"map's function must keep the shape {given[0].shape}; it gave {values.shape}"
+            )
+        values = np.broadcast_to(values, given[0].shape)
+        if values.dtype != object:
+            if not self.degree_type.is_float and np.all((values == 0) | (values == 1)):
+                values = EXACT.convert(values)
+            elif self.error_bound.relative > FLOAT64.error_bound.relative:
+                values = self.error_bound.clipped(
+                    values
+                )  # Reading forgives only the result's own type.
+        return read_degrees(values, place).reshape(arrays[0].shape)

@@ -1,0 +1,130 @@
+"""How much rounding error an operation adds to a relation, and what counts as one level.
+
+A subtraction can leave an error of about 1e-16 on a result that should be 0, so after one, degrees
+up to 1e-14 count as 0. That would also hide degrees which really are so small. The functions here
+therefore look at the operands, and allow the absolute error only where it can have arisen.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.connectives import Connective, complement
+from fuzzyrel.degrees import FLOAT64, Array, DegreeType, ErrorBound, tie_starts
+from fuzzyrel.storage import Store
+
+# The error of one subtraction allows for this many steps of a path, in float64 and in float32.
+STEPS_COVERED_64, STEPS_COVERED_32 = 40, 4
+# Errors partly cancel, so longer paths are allowed at most this many times that error.
+MOST_ERROR_GROWTH = 16
+
+
+def _subtracted(
+    error_bound: ErrorBound, find_share: Callable[[], float], *stores: Store, most: float = 1
+) -> ErrorBound:
+    """The noise after a subtraction, whose share of the full error is found from some stores."""
+    if (
+        not error_bound.relative
+        or error_bound.known_absolute >= most * error_bound.subtraction_error
+    ):
+        return error_bound.computed()
+    if any(store.is_lazy for store in stores):
+        return error_bound.subtracted_later(find_share, most)
+    return error_bound.subtracted(find_share())
+
+
+def after_complement(error_bound: ErrorBound, store: Store) -> ErrorBound:
+    """The noise of 1 - R, which loses digits only of degrees that are near 0 or 1 but not there."""
+
+    def loses_digits(degrees: Array) -> Array:
+        margins = np.minimum(degrees, complement(degrees))
+        return np.asarray((margins > 0) & (margins < error_bound.cancellation))
+
+    return _subtracted(error_bound, lambda: storage.largest(loses_digits, store), store)
+
+
+def cancelled(error_bound: ErrorBound, difference: Array, size: Array) -> Array:
+    """The share of the full error that a difference of operands of some size has at each place."""
+    has_cancelled = (difference != 0) & (abs(difference) < error_bound.cancellation * size)
+    return np.where(has_cancelled, np.minimum(size / error_bound.cancellation, 1), 0)
+
+
+def after_differences(
+    error_bound: ErrorBound, shares: Callable[..., Array], *stores: Store
+) -> ErrorBound:
+    """The noise after subtractions at each place. `shares` gives `cancelled` from the degrees."""
+    return _subtracted(error_bound, lambda: storage.largest(shares, *stores), *stores)
+
+
+def after_connective(
+    error_bound: ErrorBound, connective: Connective, a: Store, b: Store
+) -> ErrorBound:
+    """The noise of a connective of two stores. With a crisp one it only selects degrees."""
+    if not connective.subtracts:
+        return connective.error_after(error_bound)
+    deciding = sorted(((a, b)[i] for i in connective.selects_beside_crisp), key=lambda x: x.is_lazy)
+    return _subtracted(
+        error_bound, lambda: not any(storage.is_crisp(each) for each in deciding), *deciding
+    )
+
+
+def after_paths(
+    error_bound: ErrorBound, connective: Connective, store: Store, most_steps: int
+) -> ErrorBound:
+    """The noise of a closure or a power, in which the errors of the steps of a path add up."""
+    if not connective.subtracts:
+        return connective.error_after(error_bound)
+    covered = (
+        STEPS_COVERED_32
+        if error_bound.relative > FLOAT64.error_bound.relative
+        else STEPS_COVERED_64
+    )
+
+    def growth(steps: float) -> float:
+        return min(max(steps / covered, 1), MOST_ERROR_GROWTH)
+
+    def share() -> float:
+        # Each step below 1 takes at least this much off a path, which ends once it reaches 0.
+        loss = 1 - storage.largest(lambda degrees: degrees * (degrees < 1), store)
+        return 0 if storage.is_crisp(store) else growth(min(most_steps, 1 / loss))
+
+    return _subtracted(error_bound, share, store, most=growth(most_steps))
+
+
+def distinct_levels(ascending: Array, degree_type: DegreeType, error_bound: ErrorBound) -> Array:
+    """From a relation's distinct degrees, one for each of its different cuts, largest first."""
+    degrees: Array = ascending[np.searchsorted(ascending, error_bound.absolute, "right") :][::-1]
+    if not degree_type.is_float:
+        return degrees
+    wide = FLOAT64.convert(degrees)
+    starts = tie_starts(-wide, -error_bound.floor(FLOAT64, wide))
+    if len(starts) == len(degrees):
+        return degrees
+    # Of 0.3 and 0.30000000000000004 the level is 0.3, provided that it gives the same cut.
+    stops = np.append(starts[1:], len(degrees))
+    tied = np.flatnonzero(stops - starts > 1)
+    decimals = int(-np.log10(error_bound.relative))
+    short = degree_type.convert(np.round(wide[starts[tied]], decimals))
+    places = np.searchsorted(-degrees, -short).clip(starts[tied], stops[tied] - 1)
+    keeps_cut = error_bound.floor(FLOAT64, wide[places]) > np.append(wide, -1)[stops[tied]]
+    starts[tied] = np.where((degrees[places] == short) & keeps_cut, places, starts[tied])
+    return np.asarray(degrees[starts])
+
+
+def rounded(
+    degrees: Array, decimals: int, degree_type: DegreeType, error_bound: ErrorBound
+) -> Array:
+    """Degrees to some decimals. One that counts as halfway goes to the even digit."""
+    if not degree_type.is_float:
+        return np.asarray(np.frompyfunc(round, 2, 1)(degrees, decimals))
+    scale = 10.0 ** min(max(decimals, -1), 308)
+    scaled: Any = FLOAT64.convert(degrees) * scale
+    halves = np.floor(scaled) + 0.5
+    error = np.maximum(
+        error_bound.relative * scaled,
+        error_bound.subtraction_error * scale * error_bound.is_computed,
+    )
+    is_half = abs(scaled - halves) <= np.minimum(error, 0.01)
+    return degree_type.convert(np.rint(np.where(is_half, halves, scaled)) / scale)

@@ -1,0 +1,1 @@
+"""The properties of relations, and how they are checked."""

@@ -1,0 +1,1 @@
+"""Users' matrices, data frames and lists of pairs, checked and copied."""

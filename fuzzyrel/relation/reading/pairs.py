@@ -1,0 +1,227 @@
+"""Relations from lists of pairs."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.degrees import (
+    FLOAT64,
+    Array,
+    Place,
+    as_written,
+    degree_type_of,
+    format_degree,
+    read_degrees,
+    read_numbers,
+)
+from fuzzyrel.relation.labels import Labels, by_first_use, plain_labels
+from fuzzyrel.relation.operands.operand import Operand, assemble
+from fuzzyrel.relation.reading.frames import read_frame
+from fuzzyrel.remedies import Advice, Message
+from fuzzyrel.storage import Entries
+
+
+class Pairs(NamedTuple):
+    """A user's triples: the positions of both ends among the labels, and the unchecked values."""
+
+    labels: Labels
+    xs: Array
+    ys: Array
+    values: Any
+
+    def name(self, index: int) -> str:
+        return f"({self.labels.items[self.xs[index]]}, {self.labels.items[self.ys[index]]})"
+
+    def place(self, what: str) -> Place:
+        return lambda index: f"{what} at {self.name(index[0])}"
+
+
+def read_pairs(triples: Any, labels: Any) -> Pairs:
+    xs, ys, values = _columns(triples)
+    known, positions = _first_seen(xs, ys)
+    if labels is not None:
+        seen, known = known, Labels.read(labels)
+        if strangers := [label for label in seen.items if label not in known.positions]:
+            index = int(np.argmax(positions == seen.positions[strangers[0]])) // 2
+            raise ValueError(
+                f"the pair ({xs[index]}, {ys[index]}) has {strangers[0]!r}, "
+                "which is not among the labels"
+            )
+        positions = np.array([known.positions[label] for label in seen.items], np.intp)[positions]
+    pairs = Pairs(known, positions[::2], positions[1::2], values)
+    if len(values) and np.ndim(values[0]):
+        raise ValueError(f"each pair has one value; that of {pairs.name(0)} is {values[0]!r}")
+    return pairs
+
+
+def _first_seen(xs: Any, ys: Any) -> tuple[Labels, Array]:
+    """The ends in the order that they first occur, and the positions of each x and y in turn."""
+    numbers = [np.asarray(each) for each in (xs, ys) if len(each) > 1000 and _are_integers(each)]
+    if len(numbers) == 2 and (ends := np.column_stack(numbers).ravel()).dtype.kind == "i":
+        low, high = int(ends.min()), int(ends.max())
+        if high - low < 4 * len(ends):  # Close enough together for a table in place of a dict.
+            ends = ends.astype(np.intp) - low
+            numbering = by_first_use(ends, high - low + 1)
+            positions = numbering[ends]
+            return Labels.read(low + np.argsort(numbering)[: positions.max() + 1]), positions
+    seen: dict[Any, int] = defaultdict(itertools.count().__next__)
+    both = itertools.chain.from_iterable(zip(plain_labels(xs), plain_labels(ys), strict=True))
+    try:
+        positions = np.fromiter(map(seen.__getitem__, both), np.intp, 2 * len(xs))
+    except TypeError as error:
+        raise TypeError(
+            f"the ends of pairs are labels, like text or numbers; got {error}"
+        ) from None
+    return Labels.read(seen), positions
+
+
+def _are_integers(ends: Any) -> bool:
+    return ends.dtype.kind == "i" if isinstance(ends, np.ndarray) else set(map(type, ends)) == {int}
+
+
+def _columns(triples: Any) -> tuple[Any, Any, Any]:
+    if isinstance(triples, Mapping):
+        triples = [
+            (*pair, value) if isinstance(pair, tuple) else (pair, value)
+            for pair, value in triples.items()
+        ]
+    elif isinstance(triples, np.ndarray):
+        _require_three_columns(triples.shape)
+        return _whole(triples[:, 0]), _whole(triples[:, 1]), triples[:, 2]
+    elif (frame := read_frame(triples)) and not frame.is_series:
+        _require_three_columns(frame.shape)
+        x, y, value = _roles_of(frame.columns)
+        return frame.labels_in(x), frame.labels_in(y), frame.column(value)
+    if not isinstance(triples, Iterable) or isinstance(triples, str):
+        raise TypeError(f"pairs are given as (x, y, value) triples; got {triples!r:.60}")
+    rows = list(triples)
+    if not (set(map(type, rows)) <= {tuple, list} and set(map(len, rows)) <= {3}):
+        for index, row in enumerate(rows):
+            if isinstance(row, str | Mapping | set) or not hasattr(row, "__len__") or len(row) != 3:
+                raise ValueError(f"each pair is a triple (x, y, value); pair {index} is {row!r}")
+    return [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]
+
+
+def _require_three_columns(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2 or shape[1] != 3:
+        raise ValueError(f"a table of pairs has three columns; got shape {shape}")
+
+
+def _roles_of(headings: Any) -> tuple[int, int, int]:
+    """The positions of x, y and the value: by their headings if those tell, or else in order."""
+    names = [str(heading).lower() for heading in headings or ()]
+    for source, target in (("source", "target"), ("from", "to")):
+        if source in names and target in names:
+            x, y = names.index(source), names.index(target)
+            return x, y, 3 - x - y
+    return 0, 1, 2
+
+
+def _whole(ends: Array) -> Array:
+    """Numbers of objects that an array of floats had to hold, as integers again."""
+    is_whole = ends.dtype.kind == "f" and np.all((np.abs(ends) < 2**53) & (ends == np.trunc(ends)))
+    return ends.astype(np.int64) if is_whole else ends
+
+
+class _Groups(NamedTuple):
+    """The distinct pairs. Those of the triples `order[starts[i] : starts[i + 1]]` are one."""
+
+    xs: Array
+    ys: Array
+    order: Array
+    starts: Array
+
+
+def _grouped(pairs: Pairs, symmetric: bool) -> _Groups:
+    xs, ys = pairs.xs, pairs.ys
+    if symmetric:
+        xs, ys = np.minimum(xs, ys), np.maximum(xs, ys)
+    places = xs.astype(np.int64) * len(pairs.labels) + ys
+    order = np.argsort(places)
+    starts = np.flatnonzero(np.diff(places[order], prepend=-1))
+    return _Groups(xs[order[starts]], ys[order[starts]], order, starts)
+
+
+def _operand(labels: Labels, groups: _Groups, degrees: Array, symmetric: bool) -> Operand:
+    entries = Entries(groups.xs, groups.ys, degrees)
+    if symmetric:
+        apart = groups.xs != groups.ys
+        mirrored = groups.ys[apart], groups.xs[apart], degrees[apart]
+        entries = Entries(*map(np.concatenate, zip(mirrored, entries, strict=True)))
+    return assemble(storage.from_entries(entries, (len(labels),) * 2), labels, labels, None)
+
+
+def from_degrees(pairs: Pairs, symmetric: bool) -> Operand:
+    degrees, groups = read_degrees(pairs.values, pairs.place("degree")), _grouped(pairs, symmetric)
+    ordered = degrees[groups.order]
+    repeats = np.delete(np.arange(len(ordered)), groups.starts)
+    if degrees.dtype == object:
+        differs = [str(ordered[i]) != str(ordered[i - 1]) for i in repeats]
+    else:
+        low, high = np.sort([ordered[repeats], ordered[repeats - 1]], axis=0)
+        differs = high > degree_type_of(degrees).error_bound.ceiling(FLOAT64, low)
+    if np.any(differs):
+        clash = repeats[np.argmax(differs)]
+        first, second = sorted(groups.order[clash - 1 : clash + 1])
+        raise ValueError(
+            Message(
+                f"the pair {pairs.name(first)} is given twice with different degrees, "
+                f"{format_degree(degrees[first], 17)} and {format_degree(degrees[second], 17)}; "
+                "to add up counts, ",
+                Advice("add_counts", "use from_weights"),
+            )
+        )
+    return _operand(pairs.labels, groups, ordered[groups.starts], symmetric)
+
+
+def _ratio(part: Array, whole: Any) -> Array:
+    return part / np.where(whole > 0, whole, 1)
+
+
+def _jaccard(groups: _Groups, weights: Array, count: int) -> Array:
+    totals, apart = np.zeros(count, weights.dtype), groups.xs != groups.ys
+    np.add.at(totals, groups.xs, weights)
+    np.add.at(totals, groups.ys[apart], weights[apart])
+    return _ratio(weights, np.maximum(totals[groups.xs] + totals[groups.ys] - weights, weights))
+
+
+# How the weights of a repeated pair combine, and how they then become degrees.
+SCALES: dict[str, tuple[np.ufunc, Callable[[_Groups, Array, int], Array]]] = {
+    "max": (np.add, lambda groups, weights, count: _ratio(weights, weights.max(initial=0))),
+    "jaccard": (np.add, _jaccard),
+    "distance": (np.minimum, lambda groups, weights, count: 1 / (1 + weights)),
+}
+
+
+def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
+    if scale not in SCALES:
+        raise ValueError(f"unknown scale {scale!r}; choose from {', '.join(SCALES)}")
+    place = pairs.place("weight")
+    weights = read_numbers(pairs.values, place)
+    if degree_type_of(weights).symbolic:
+        raise TypeError("weights must be numbers; for degrees with symbols, use from_pairs")
+    if weights.dtype != object:
+        # A distance of 0 that was found by subtraction may have come out just below it.
+        error = degree_type_of(weights).error_bound.subtraction_error * np.nanmax(
+            weights, initial=1
+        )
+        weights = as_written(weights) if weights.dtype == np.float32 else weights
+        weights = np.where((weights < 0) & (weights >= -error) & (error < np.inf), 0, weights)
+    valid = (weights >= 0) & (weights < np.inf)
+    if not valid.all():
+        index = int(valid.argmin())
+        raise ValueError(
+            f"{place((index,))} is {format_degree(weights[index], 17)}; "
+            "weights are finite and not negative"
+        )
+    combine, to_degrees = SCALES[scale]
+    if combine is np.add and weights.max(initial=0) > 1e290:  # Their sums would overflow.
+        weights = weights / 2**64
+    groups = _grouped(pairs, symmetric)
+    combined = combine.reduceat(weights[groups.order], groups.starts)
+    degrees = read_degrees(to_degrees(groups, combined, len(pairs.labels)), place)
+    return _operand(pairs.labels, groups, degrees, symmetric)

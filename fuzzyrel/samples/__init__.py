@@ -1,0 +1,1 @@
+"""Tables of samples, their scaling, and the similarities between their rows."""

@@ -1,0 +1,152 @@
+"""The pairs that a sparse similarity keeps: each sample's nearest, or those above a threshold."""
+
+import threading
+from typing import Any
+
+import numpy as np
+
+from fuzzyrel.kernels.distances.metric import PairwiseMetric, Targets
+from fuzzyrel.kernels.linkage.sample_trees import Edges
+from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_bands, in_slices
+from fuzzyrel.samples.measures import TIE, Measure
+from fuzzyrel.samples.nearest import QUERIES_AT_ONCE, Boxes, earliest_nearest, joined, nearest
+from fuzzyrel.storage import Store, from_csr, require_memory
+
+# The memory that a pair and its mirror image take while the relation is put together, and the
+# same for a sample and one of its neighbours, with the search for it.
+PAIR_BYTES, NEIGHBOUR_BYTES = 64, 120
+
+
+def sparse_store(measure: Any, count: int | None, least: float) -> Store:
+    """Return the positive degrees of `least` or more, only among `count` neighbours if given."""
+    size = measure.pairing.size if isinstance(measure, Measure) else measure.size
+    if count is not None:
+        count = min(count, size - 1)
+        what = f"a similarity of {size:,} samples with {count:,} neighbors each"
+        require_memory(NEIGHBOUR_BYTES * size * count, what, "ask for fewer neighbors")
+    if not isinstance(measure, Measure):
+        return _symmetric_store(_by_own_function(measure, count, least), size, least)
+    # No name holds the edges here, so that their memory is free as soon as they are stored.
+    return _symmetric_store(
+        _with_degrees(
+            measure, _within(measure, least) if count is None else nearest(measure, count)
+        ),
+        size,
+        least,
+    )
+
+
+def _with_degrees(measure: Measure, edges: Edges) -> Edges:
+    """Overwrite the keys of some edges with their degrees."""
+
+    def part(start: int, stop: int) -> None:
+        edges.keys[start:stop] = measure.degrees(edges.keys[start:stop])
+
+    in_slices(part, len(edges.keys), BAND_ENTRIES)
+    return edges
+
+
+def _symmetric_store(edges: Edges, size: int, least: float) -> Store:
+    """Store edges that hold degrees, with their mirror images and a diagonal of ones."""
+    from scipy import sparse
+
+    index = np.int32 if 2 * len(edges.keys) + size < 2**31 else np.int64
+    edges.keys[edges.keys < least] = 0
+    ends = edges.xs.astype(index, copy=False), edges.ys.astype(index, copy=False)
+    one_way = sparse.csr_array((edges.keys, ends), shape=(size, size))
+    del edges, ends
+    one_way = one_way + sparse.eye_array(size, format="csr")
+    matrix = one_way.maximum(one_way.T)  # SciPy stores no zeros in such a result.
+    matrix.sort_indices()
+    return from_csr(matrix)
+
+
+class _PairBudget:
+    """Counts the pairs that threads find, and raises a `MemoryError` before they are too many."""
+
+    def __init__(self) -> None:
+        self._count, self._lock = 0, threading.Lock()
+
+    def add(self, count: int) -> None:
+        with self._lock:
+            self._count += count
+            total = self._count
+        what = f"a similarity of {total:,} pairs or more"
+        require_memory(PAIR_BYTES * total, what, "raise the threshold, or give neighbors= as well")
+
+
+def _by_own_function(measure: Any, count: int | None, least: float) -> Edges:
+    parts, budget = [], _PairBudget()
+    for i in range(measure.size):
+        others = np.arange(i + 1, measure.size)
+        degrees = measure.degrees(i, others)
+        if count is not None:
+            # The pairs with earlier samples were checked for symmetry in those samples' turns.
+            others = np.append(np.arange(i), others)
+            degrees = np.append(measure.degrees(i, others[:i], checked=False), degrees)
+            last = -np.sort(degrees)[[-count]]
+            ties = last * (1 + TIE), last * (1 - TIE)
+            chosen = earliest_nearest(others[None], -degrees[None], *ties, count)[0]
+            others, degrees = others[chosen], degrees[chosen]
+        kept = np.flatnonzero((degrees >= least) & (degrees > 0))
+        budget.add(len(kept))
+        parts.append((np.full(len(kept), i), others[kept], degrees[kept]))
+    return joined(parts)
+
+
+def _key_bound(measure: Measure, least: float) -> float:
+    """A key just above every key whose degree reaches `least`, by bisection on the bits."""
+    sign, low, high = 1 if measure.metric else -1, 0, 0x7FF0000000000000
+    while high - low > 1:
+        middle = (low + high) // 2
+        degree = measure.degrees(sign * np.array([middle]).view(float))[0]
+        reaches = degree >= least and degree > 0
+        low, high = (middle, high) if reaches == (sign > 0) else (low, middle)
+    return sign * float(np.array(high if sign > 0 else low).view(float))
+
+
+def _within(measure: Measure, least: float) -> Edges:
+    """Return each pair whose degree reaches `least` once, and perhaps a few that just miss it."""
+    samples, bound = measure.pairing, _key_bound(measure, least)
+    if measure.metric and (boxes := Boxes.if_useful(measure, samples)):
+        return _within_radius(boxes, float(measure.metric.distances(np.array(bound))) * (1 + TIE))
+    return _below(samples, bound)
+
+
+def _within_radius(boxes: Boxes, radius: float) -> Edges:
+    """List the pairs within a radius, after counting them, which takes no memory."""
+    tree, size = boxes.tree, boxes.samples.size
+    budget, queries = _PairBudget(), {}
+
+    def count(start: int, stop: int) -> None:
+        queries[start] = type(tree)(tree.data[tree.indices[start:stop]])
+        # Each sample finds itself, and each pair is found from both ends.
+        found = queries[start].count_neighbors(tree, radius, boxes.norm)
+        budget.add(int(found - (stop - start)) // 2)
+
+    def part(start: int, stop: int) -> Edges:
+        found = queries.pop(start).sparse_distance_matrix(
+            tree, radius, boxes.norm, output_type="ndarray"
+        )
+        xs, ys = tree.indices[start:stop][found["i"]], found["j"]
+        xs, ys = xs[xs < ys].astype(np.int32), ys[xs < ys].astype(np.int32)
+        return Edges(xs, ys, boxes.keys(xs, ys))
+
+    in_slices(count, size, QUERIES_AT_ONCE)
+    return joined(in_slices(part, size, QUERIES_AT_ONCE))
+
+
+def _below(samples: PairwiseMetric, bound: float) -> Edges:
+    """Compare all pairs, and keep each one whose key is below a bound."""
+    targets, budget = Targets(samples, samples.size**2), _PairBudget()
+    if targets.packed:
+        bounds = np.full(samples.size, bound)
+        return Edges(*targets.packed.below(bounds, upper=True, on_found=budget.add))
+
+    def band(rows: slice) -> Edges:
+        keys = targets.keys(samples.take(rows))
+        xs, ys = np.nonzero(np.triu(keys < bound, rows.start + 1))
+        budget.add(len(xs))
+        return Edges((xs + rows.start).astype(np.int32), ys.astype(np.int32), keys[xs, ys])
+
+    return joined(in_bands(band, (samples.size, samples.size), 4))

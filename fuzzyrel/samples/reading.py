@@ -1,0 +1,290 @@
+"""Users' samples in, checked, and in units that neither overflow nor lose digits."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from fuzzyrel.degrees import (
+    FLOAT32,
+    FLOAT64,
+    Array,
+    DegreeType,
+    Place,
+    first_index,
+    read_numbers,
+    side_by_side_columns,
+)
+from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.fuzzy_set import has_labelled_rows
+from fuzzyrel.relation.labels import Labels, read_axis
+from fuzzyrel.relation.reading.frames import Axis, names_in, read_frame
+from fuzzyrel.remedies import Keyword, Message
+from fuzzyrel.samples.precision import ErrorBounds, PreciseTable, column_extremes, recover
+from fuzzyrel.samples.sparse import filled, is_sparse, map_entries, read_sparse
+from fuzzyrel.samples.table import Table
+from fuzzyrel.storage import is_dask_array
+
+T = TypeVar("T")
+
+
+class Samples(NamedTuple):
+    """Finite float64 values, one row for each sample. They may be the user's own array.
+
+    `values` is a SciPy CSR array if `read_samples` was asked to keep sparse samples sparse. To take
+    differences, use `precise.offsets` or `Space.of(samples)`, which keep more of their digits.
+    """
+
+    values: Array
+    labels: Labels
+    columns: Any
+    # The float type that the values came in, and the standardisation that they have been through.
+    source: DegreeType = FLOAT64
+    scaled_by: str | None = None
+    # What was recovered of the numbers behind `values`. It is ignored once those are replaced.
+    recovered: PreciseTable | None = None
+
+    @property
+    def precise(self) -> PreciseTable:
+        """The values as offsets from an origin, with bounds on their rounding errors."""
+        if self.recovered is not None and self.recovered.values is self.values:
+            return self.recovered
+        return PreciseTable.of_floats(self.values)
+
+    def holding(self, table: PreciseTable) -> "Samples":
+        """Return the same samples with other numbers."""
+        return self._replace(values=table.values, recovered=table)
+
+    def copy(self) -> "Samples":
+        """Return samples that share no array with the user."""
+        return self.holding(self.precise.take(np.arange(len(self.labels))))
+
+    def dense(self) -> "Samples":
+        """Return the samples with their zeros filled in, if they are sparse and memory allows."""
+        if not is_sparse(self.values):
+            return self
+        table, values = self.precise, filled(self.values)
+        offsets = filled(table.offsets) if table.origin.any() else values
+        return self.holding(table._replace(values=values, offsets=offsets))
+
+    def place(self, index: tuple[int, ...]) -> str:
+        scaled = (
+            "" if self.scaled_by in (None, "none") else f", standardised by {self.scaled_by!r},"
+        )
+        return _place(self.labels.items, self.columns, index) + scaled
+
+    def in_order_of(self, labels: Labels) -> "Samples":
+        """Matched to the objects of a tree or a partition."""
+        _, order = labels.match(self.labels, "the clustered objects", "the samples")
+        if order is None:
+            return self
+        return self.holding(self.precise.take(order))._replace(labels=labels)
+
+
+def _place(rows: Any, columns: Any, index: tuple[int, ...]) -> str:
+    names = [
+        i if axis is None else axis[i] for axis, i in zip((rows, columns), index, strict=False)
+    ]
+    return f"the value at row {names[0]!r}, column {names[-1]!r}" if names else "the table"
+
+
+def read_samples(given: Any, least: int = 2, *, keep_sparse: bool = False) -> Samples:
+    """Read and check a table of at least `least` samples.
+
+    Dates and durations are read as nanoseconds. A SciPy sparse matrix is filled in, memory
+    allowing, unless `keep_sparse` is set.
+    """
+    if isinstance(given, Samples):
+        return given if keep_sparse else given.dense()
+    if isinstance(given, FuzzyRelation):
+        raise TypeError("expected samples, not a relation; cluster that with PartitionTree(R)")
+    if isinstance(given, str) or hasattr(given, "__fspath__"):
+        raise TypeError(f"expected samples, not the path {given!r}; read it with read_table")
+    rows: Axis = None
+    columns: Axis = None
+    # The columns one by one, if their types differ.
+    parts: list[Array] = []
+    if isinstance(given, Table):
+        given, rows, columns = given.values, given.labels, list(given.columns)
+    elif frame := read_frame(given):
+        rows, columns = frame.rows, frame.columns
+        if frame.is_series or frame.arrays[0].ndim != 1:
+            given = frame.values
+        else:
+            parts = frame.arrays
+    elif has_labelled_rows(given):
+        given, columns = _aligned_rows(given)
+
+    def place(index: tuple[int, ...]) -> str:
+        return _place(rows, columns, index)
+
+    if is_sparse(given):
+        _require_shape(given.shape, least)
+        table, is_float32 = read_sparse(given, place), given.dtype == np.float32
+    else:
+        table, is_float32 = _read_dense(given, parts, place, least)
+    labels = _row_labels(rows, table.values.shape[0])
+    source = FLOAT32 if is_float32 else FLOAT64
+    samples = Samples(table.values, labels, columns, source, recovered=table)
+    return samples if keep_sparse else samples.dense()
+
+
+def _require_shape(shape: tuple[int, ...], least: int) -> None:
+    if len(shape) != 2:
+        hint = "; for one indicator, use reshape(-1, 1) or to_frame()" if len(shape) == 1 else ""
+        raise ValueError(f"samples are the rows of a table; got shape {shape}{hint}")
+    if shape[0] < least or not shape[1]:
+        raise ValueError(
+            f"this needs at least {least} samples and one column; "
+            f"got {shape[0]} sample(s) of {shape[1]} column(s)"
+        )
+
+
+def _read_dense(
+    given: Any, parts: list[Array], place: Place, least: int
+) -> tuple[PreciseTable, bool]:
+    """Read a table, or else its columns `parts`. Also tell whether it is all in float32."""
+    if parts:
+        parts = [
+            _times_as_numbers(part, lambda index, j=j: place((*index, j)))  # type: ignore[misc]
+            for j, part in enumerate(parts)
+        ]
+        given = side_by_side_columns(parts)
+    elif is_dask_array(given):
+        given = given.compute()
+    given = _times_as_numbers(given, place)
+    numbers = read_numbers(given, place)
+    _require_shape(numbers.shape, least)
+    values = np.asarray(numbers, float)
+    low, high = column_extremes(values)
+    if not (np.isfinite(low).all() and np.isfinite(high).all()):
+        index = first_index(~np.isfinite(values))
+        raise ValueError(f"{place(index)} is {values[index]}; samples must be finite numbers")
+
+    def as_given(j: int) -> Array:
+        if isinstance(given, list | tuple):
+            return np.array([row[j] for row in given], object)
+        return parts[j] if parts else np.asarray(given)[:, j]
+
+    types = [part.dtype for part in parts] or [numbers.dtype] * values.shape[1]
+    table = recover(values, low, high, np.array([each == np.float32 for each in types]), as_given)
+    return table, numbers.dtype == np.float32
+
+
+def _times_as_numbers(data: Any, place: Place) -> Any:
+    """Turn an array of dates or durations into whole nanoseconds, whatever its own unit is."""
+    if not isinstance(data, np.ndarray) or data.dtype.kind not in "mM":
+        return data
+    if (is_missing := np.isnat(data)).any():
+        raise ValueError(f"{place(first_index(is_missing))} is NaT; fill missing values first")
+    if np.datetime_data(data.dtype)[0] in ("Y", "M"):
+        data = data.astype(f"{data.dtype.kind}8[D]")
+    counts = data.astype(np.int64)
+    unit = np.ones((), data.dtype.str.replace("M8", "m8")) / np.timedelta64(1, "ns")
+    if unit < 1:
+        return counts * unit
+    fits = int(abs(counts).max(initial=0)) * int(unit) < 2**63
+    return (counts if fits else counts.astype(object)) * int(unit)
+
+
+def _aligned_rows(rows: Any) -> tuple[list[list[Any]], Axis]:
+    """Fuzzy sets, series or dicts as the rows of a table, with their values matched by label."""
+    table, columns = [], Labels.positional(len(rows[0]))
+    for number, row in enumerate(rows):
+        names, values = zip(*row.items(), strict=True) if hasattr(row, "items") else (None, row)
+        own = Labels.positional(len(values)) if names is None else Labels.read(names)
+        columns, order = columns.match(own, "the earlier samples' columns", f"sample {number}'s")
+        table.append(list(values) if order is None else [values[j] for j in order])
+    return table, columns.items
+
+
+def _row_labels(rows: Axis, count: int) -> Labels:
+    """An index with repeats, as `concat` leaves it, tells no rows apart, so positions do."""
+    if rows is None or (names_in(rows) is not None and len(set(rows)) < count):
+        return Labels.positional(count)
+    return read_axis(names_in(rows), count, "labels")
+
+
+def like(given: Any, values: Array) -> Any:
+    """New values in the kind of table that a user gave."""
+    if isinstance(given, Table):
+        return dataclasses.replace(given, values=values)
+    if frame := read_frame(given):
+        return frame.rebuild(values)
+    if is_dask_array(given):
+        import dask.array
+
+        return dask.array.from_array(values, "auto" if np.isnan(given.size) else given.chunks)
+    return values
+
+
+def power_of_two(magnitude: float) -> float:
+    """A unit for numbers up to `magnitude` that divides exactly: 1, unless they are extreme."""
+    if not magnitude or 1e-30 < magnitude < 1e30:
+        return 1.0
+    return math.ldexp(1, math.frexp(magnitude)[1] - 1)
+
+
+class Space(NamedTuple):
+    """Points whose differences are those of some samples, divided by `unit`.
+
+    A point p stands for the values `p * unit + origin`. The points may be the user's own array.
+    `ranges` has the range of each column of the points, and `errors` bounds their rounding errors.
+    """
+
+    points: Array
+    origin: Array
+    unit: float
+    ranges: Array
+    errors: ErrorBounds
+    # For each column, the bound of `errors` at its largest magnitude.
+    largest_errors: Array
+
+    @classmethod
+    def of(cls, samples: Samples | Array) -> "Space":
+        """Place samples, or a bare array of floats, where no square overflows or loses digits."""
+        table = samples.precise if isinstance(samples, Samples) else PreciseTable.of_floats(samples)
+        low, high = column_extremes(table.offsets)
+        half_ranges = high / 2 - low / 2
+        unit = power_of_two(half_ranges.max())
+        # A column that lies within a factor of two of its least value is moved without rounding.
+        shift = np.where(half_ranges <= np.minimum(abs(low), abs(high)) / 4, low, 0)
+        points: Any = table.offsets
+        if is_sparse(points):
+            shifts = shift[points.indices]
+            points = map_entries(points, lambda entries: (entries - shifts) / unit)
+        else:
+            is_moved = shift.any() or unit != 1
+            points = np.ascontiguousarray((points - shift) / unit if is_moved else points)
+        low, high = (low - shift) / unit, (high - shift) / unit
+        # The differences in a constant column are exactly 0.
+        errors = ErrorBounds(*np.where(low < high, table.errors, 0)).shifted(shift).divided(unit)
+        largest = errors.at(np.maximum(-low, high))
+        return cls(points, table.origin + shift, unit, high - low, errors, largest)
+
+    def squared(self, amounts: Any) -> Any:
+        """Squared lengths in the units of the values; infinite, if floats cannot hold them."""
+        with np.errstate(over="ignore"):
+            return np.multiply(amounts, self.unit) * self.unit
+
+
+def choose(table: Mapping[str, T], name: Any, what: str) -> T:
+    """An entry of a table by a user's name for it."""
+    if not isinstance(name, str) or name not in table:
+        raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
+    return table[name]
+
+
+def require_instance(value: Any, kind: type, what: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{what} must be a {kind.__name__}; got {type(value).__name__}")
+
+
+def whole_number(value: Any, name: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise TypeError(Message(Keyword(name), f" must be a whole number; got {value!r}"))
+    if value < least:
+        raise ValueError(Message(Keyword(name), f" must be at least {least}; got {value}"))
+    return int(value)

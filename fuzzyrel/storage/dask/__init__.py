@@ -1,0 +1,1 @@
+"""Degrees in the blocks of a Dask array."""

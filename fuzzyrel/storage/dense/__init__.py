@@ -1,0 +1,1 @@
+"""Every degree in one NumPy array."""

@@ -1,0 +1,1 @@
+"""Only the positive degrees, as compressed sparse rows."""
