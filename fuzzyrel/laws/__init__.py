@@ -1,5 +1,9 @@
 """Laws of fuzzy relations: a catalogue, and ways to refute or prove your own.
 
+A claim is a Python function of relations, sets and degrees, which `claims` reads and checks.
+`refute` (search.py) runs it on exact cases (cases.py). `prove` (proof.py) runs it once on symbols,
+and asks a solver (`provers`) whether the resulting condition can fail. Both give an `Outcome`.
+
 >>> from fuzzyrel import laws
 >>> print(laws.prove(lambda R, S, T: (R @ S) @ T == R @ (S @ T)))
 proved for 3 objects under min

@@ -1,4 +1,9 @@
-"""The cases that a search runs a claim on: every one on a coarse grid, and seeded samples."""
+"""The cases that a search runs a claim on: every one on a coarse grid, and seeded samples.
+
+A case gives each parameter of the claim a value that meets its assumptions. On a grid, the values
+are listed and filtered. In a sample, random degrees are moved until they meet the assumptions, so
+that no draw is wasted. A failing draw is then simplified, one degree after another.
+"""
 
 import itertools
 import math
@@ -6,7 +11,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +34,7 @@ class Draw(NamedTuple):
     `Cases.built` moves the degrees until they meet the assumptions, which the orders guide.
     """
 
-    degrees: list[Any]
+    degrees: list[Fraction]
     orders: list[list[int]]
 
 
@@ -41,13 +46,17 @@ class Cases:
         self._shapes = claim.shapes(size)
         self.degree_count = sum(map(math.prod, self._shapes.values()))
 
-    def _array(self, degrees: Any, name: str) -> Array:
+    def _array(self, degrees: Sequence[Fraction] | Array, name: str) -> Array:
         array = np.array(degrees, object).reshape(self._shapes[name])
         # Sixteenths add and subtract without rounding, which would pass for a broken law at a jump.
         return array if self._exact else np.asarray(np.round(16 * array.astype(float)) / 16)
 
     def on_grid(self, grid: Sequence[Fraction], most: int) -> Iterator[Values] | None:
-        """Every case with degrees from `grid`, simplest first; None if there are over `most`."""
+        """Return every case with degrees from `grid`, simplest first, or None if over `most`.
+
+        Parameters of the same kind and assumptions have the same role, and share one list of
+        values.
+        """
         claim = self._claim
         roles = {name: (kind, claim.assumed[name]) for name, kind in claim.kinds.items()}
         names, repeats = {role: name for name, role in roles.items()}, Counter(roles.values())
@@ -70,9 +79,9 @@ class Cases:
         return (dict(zip(roles, case, strict=True)) for case in cases)
 
     def _free_degrees(self, name: str) -> tuple[Array, int]:
-        """Which degrees of a parameter are left to choose, once its simplest assumptions hold.
+        """Find the degrees of a parameter that symmetry and a fixed diagonal leave to choose.
 
-        Gives an index into (0, 1, *chosen degrees) for each place, and the number to be chosen.
+        Return an index into (0, 1, *chosen degrees) for each place, and the number to be chosen.
         """
         shape = self._shapes[name]
         places = 2 + np.arange(math.prod(shape)).reshape(shape)
@@ -85,15 +94,15 @@ class Cases:
         return np.searchsorted(used, np.ravel(places)), len(used) - 2
 
     def can_sample(self) -> bool:
-        """Whether a way is known to build relations that meet the assumptions."""
+        """Tell whether a way is known to build relations that meet the assumptions."""
         square, claim = (self.size, self.size), self._claim
         return all(
             plain_example(square, p, claim.tnorm) is not None for p in claim.assumed.values()
         )
 
     def sample(self, count: int, done: Sequence[Fraction] = ()) -> Iterator[tuple[Draw, Values]]:
-        """Up to `count` different cases, the same at every call, but none on the grid `done`."""
-        seen: set[tuple[Any, ...]] = set()
+        """Yield up to `count` distinct cases, the same at each call, none on the grid `done`."""
+        seen: set[tuple[Fraction | float, ...]] = set()
         for draw in itertools.islice(self._draws(), DRAWS_PER_CASE * count * self.can_sample()):
             check_deadline()
             values = self.built(draw)
@@ -105,7 +114,7 @@ class Cases:
                     return
 
     def _draws(self) -> Iterator[Draw]:
-        """All zeros, then degrees that come by turns from many values and from few, for ties."""
+        """Yield all zeros, then degrees by turns from many values and, to make ties, from few."""
         chance, palette = random.Random(0), list(SIMPLEST[:1])
         for turn in itertools.count():
             orders = [chance.sample(range(self.size), self.size) for _ in self._shapes]
@@ -114,7 +123,7 @@ class Cases:
             palette = few if turn % 2 else SIMPLE_FRACTIONS
 
     def built(self, draw: Draw) -> Values:
-        """The claim's arguments for a draw."""
+        """Return the claim's arguments for a draw."""
         claim, values, start = self._claim, {}, 0
         for (name, shape), order in zip(self._shapes.items(), draw.orders, strict=True):
             degrees = self._array(draw.degrees[start : (start := start + math.prod(shape))], name)
@@ -124,7 +133,7 @@ class Cases:
         return values
 
     def simplified(self, draw: Draw, wanted: Callable[[Values], bool]) -> Values:
-        """A `wanted` case, with its degrees made simpler one by one for as long as it stays so."""
+        """Simplify the degrees of a `wanted` draw one by one, for as long as it stays wanted."""
         before, degrees = None, draw.degrees
         while degrees is not before:
             before = degrees

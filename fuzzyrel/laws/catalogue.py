@@ -1,11 +1,11 @@
 """The laws of fuzzy relations, as data.
 
 In the statements, E is the identity, R+ the transitive closure, R* is E | R+, R_a the cut at a,
-and A \\ B and B / A are the residuals.
+and A \\ B and B / A are the residuals. The tests run every entry, and check that the table in
+docs/laws.md lists it.
 """
 
 import itertools
-from typing import Any
 
 import numpy as np
 
@@ -22,31 +22,32 @@ from fuzzyrel.calculus import (
 from fuzzyrel.laws.claims.law import Law
 from fuzzyrel.laws.claims.logic import all_of, iff, implies
 from fuzzyrel.laws.claims.parameters import Degree
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, Label
 
 
 def _star(R: FuzzyRelation) -> FuzzyRelation:
     return R.closure().reflexive_closure()
 
 
-def _same(first: Any, *others: Any) -> Any:
+def _same(first: bool, *others: bool) -> bool:
+    """State that all are true or all are false."""
     return all_of(iff(first, other) for other in others)
 
 
-def _cut_of_composition(A: FuzzyRelation, B: FuzzyRelation, alpha: Degree) -> Any:
+def _cut_of_composition(A: FuzzyRelation, B: FuzzyRelation, alpha: Degree) -> bool:
     whole, parts = (A @ B).cut(alpha), A.cut(alpha) @ B.cut(alpha)
     return whole == parts if A.tnorm == "min" else whole <= parts
 
 
-def _transitive_cuts(R: FuzzyRelation, alpha: Degree) -> Any:
+def _transitive_cuts(R: FuzzyRelation, alpha: Degree) -> bool:
     levels = [alpha, *np.asarray(R).flat]
     return iff(R.is_transitive(), all_of(R.cut(level).is_transitive() for level in levels))
 
 
-def _triangle_inequality(R: FuzzyRelation) -> Any:
+def _triangle_inequality(R: FuzzyRelation) -> bool:
     d = ~R
 
-    def holds(x: Any, y: Any, z: Any) -> Any:
+    def holds(x: Label, y: Label, z: Label) -> bool:
         if R.tnorm == "min":
             return (d[x, z] <= d[x, y]) | (d[x, z] <= d[y, z])
         return d[x, z] <= d[x, y] + d[y, z]

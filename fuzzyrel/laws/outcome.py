@@ -1,4 +1,4 @@
-"""What became of a claim."""
+"""`Outcome`: what `prove` or `refute` found, and how its counterexample prints as code."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,16 +8,38 @@ import numpy as np
 
 from fuzzyrel.connectives import TNorm
 from fuzzyrel.relation import FuzzyRelation, FuzzySet
+from fuzzyrel.relation.display import counted
 
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """A `status`, and the number of objects, `size`, that it was reached for.
+    """What `prove` or `refute` found. It is neither true nor false: test its `status`.
 
-    `counterexample` maps the claim's parameters to values at which it is false, and prints as
-    code. `reason` says why the status is "unknown". After a search that found nothing, it says
-    what was tried, and `cases` counts the cases that the claim was run on, all of which met the
-    assumptions; `size` is then the largest size among them.
+    A counterexample prints as code that builds it.
+
+    Attributes
+    ----------
+    status : {"proved", "refuted", "unknown"}
+        A search alone never gives "proved".
+    size : int
+        The number of objects of the proof or the counterexample. After a search that found nothing,
+        it is the largest size that was tried.
+    tnorm : TNorm
+        The t-norm under which the claim was tried.
+    counterexample : dict or None
+        For each of the claim's parameters, a value, such that the claim is false.
+    reason : str
+        Why the status is "unknown". After a search, it says what was tried.
+    cases : int or None
+        After a search that found nothing, the number of cases that the claim was run on. All of
+        them met the assumptions.
+
+    Examples
+    --------
+    >>> from fuzzyrel import laws
+    >>> outcome = laws.refute(lambda R: R == R.T)
+    >>> outcome.status, outcome.size, outcome.counterexample["R"].is_symmetric()
+    ('refuted', 2, False)
     """
 
     status: Literal["proved", "refuted", "unknown"]
@@ -46,11 +68,8 @@ class Outcome:
         return "\n".join([f"# {line}", *imports, code])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _code(value: Any) -> str:
+def _code(value: object) -> str:
+    """Write a degree, a set or a relation as the expression that builds it."""
     if not isinstance(value, FuzzyRelation | FuzzySet):
         return repr(value)
     degrees = [int(x) if x in (0, 1) else x for x in np.asarray(value).ravel().tolist()]

@@ -1,10 +1,15 @@
-"""Deciding a claim for all real degrees, on a fixed number of objects."""
+"""Deciding a claim for all real degrees, on a fixed number of objects.
+
+Each degree of each parameter becomes a symbol, and the claim runs once, through the ordinary
+operators. That gives two conditions: the assumptions, and the claim itself. The claim is proved if
+the solver finds that nothing meets the first and breaks the second. If the solver finds degrees
+that do, they count as a counterexample only after the claim has failed on them in fractions.
+"""
 
 import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import sympy
@@ -26,27 +31,50 @@ from fuzzyrel.strategies.matrices import read_count
 SPOT_CHECKS = 12
 # If Z3 is still thinking after this many seconds, that many cases are sampled before it goes on.
 FIRST_TRY, SAMPLES = 2, 150
-# A counterexample reads better in such steps, which are each given a moment.
-DENOMINATORS, MOMENT = (1, 2, 4, 10), 0.5
+# A counterexample is easier to read with these denominators. Z3 gets so many seconds for each.
+DENOMINATORS, SECONDS_TO_SIMPLIFY = (1, 2, 4, 10), 0.5
 
 
 def prove(
-    claim: Callable[..., Any] | Law,
+    claim: Callable[..., object] | Law,
     size: int = 3,
     timeout: float = 30,
     *,
     tnorm: str | TNorm = "min",
     assuming: Assumptions | None = None,
 ) -> Outcome:
-    """Decide a claim for all real degrees on exactly `size` objects, with Z3.
-
-    The status is "proved", "refuted" with an exact counterexample, or "unknown", as it is after
-    `timeout` seconds. Each parameter of `claim` is what its annotation says: a `FuzzyRelation`, a
-    `FuzzySet` or a `Degree`. Without one it is a relation, but `alpha` is a degree.
+    """Decide a claim for all real degrees on a fixed number of objects, with Z3.
 
     The claim is run on symbols. If it uses anything that might tell those from numbers, such as
     ``is``, `isinstance` or `str`, it is never "proved", and the outcome names what it uses.
 
+    Parameters
+    ----------
+    claim : callable or Law
+        A function that returns a comparison. Each parameter is what its annotation says: a
+        `FuzzyRelation`, a `FuzzySet` or a `Degree`. Without one it is a relation, but `alpha` is a
+        degree.
+    size : int, default 3
+        The number of objects. A proof says nothing of other sizes.
+    timeout : float, default 30
+        The seconds after which the status is "unknown".
+    tnorm : str or TNorm, default "min"
+        The t-norm that the arguments carry. It must have no roots or logarithms.
+    assuming : mapping, optional
+        For the name of a relation, the property or properties that it is assumed to have.
+
+    Returns
+    -------
+    Outcome
+        Its status is "proved", "refuted" with an exact counterexample, or "unknown" with a reason.
+
+    Notes
+    -----
+    Z3 can take time that is exponential in the number of degrees. It is quick under min and
+    Łukasiewicz, which are piecewise linear. It needs the `prove` extra.
+
+    Examples
+    --------
     >>> prove(lambda R: R @ R == R, assuming={"R": ["reflexive", "transitive"]})
     proved for 3 objects under min
     """
@@ -68,6 +96,8 @@ def prove(
 
 
 class _Proof:
+    """One attempt at a claim: its symbols, and the solver that is asked about them."""
+
     def __init__(self, claim: Claim, size: int, solver: Solver) -> None:
         self.claim, self.size, self.solver = claim, size, solver
         self.degrees = {name: _unknowns(name, shape) for name, shape in claim.shapes(size).items()}
@@ -102,7 +132,7 @@ class _Proof:
         return Outcome("unknown", self.size, self.claim.tnorm, reason=reason)
 
     def _obstructed(self) -> Outcome:
-        """What Z3 says of the symbols is not known to hold of numbers, so try some of those."""
+        """Try some numbers, since what Z3 says of the symbols may not hold of those."""
         if found := self._sample(SAMPLES, self.claim.fails_at):
             return Outcome("refuted", self.size, self.claim.tnorm, found)
         return self._unknown(
@@ -112,6 +142,7 @@ class _Proof:
         )
 
     def _proved(self) -> Outcome:
+        """Report a proof, unless the claim's code or a few exact cases speak against it."""
         if self.claim.obstacle:
             return self._obstructed()
         if self._sample(SPOT_CHECKS, lambda values: self.claim.on_numbers(values) is False):
@@ -122,6 +153,7 @@ class _Proof:
         return Outcome("proved", self.size, self.claim.tnorm)
 
     def _refuted(self, violation: Node, model: dict[Node, Fraction]) -> Outcome:
+        """Turn the solver's model into a counterexample that really fails in fractions."""
         claim = self.claim
         for candidate in self._candidates(violation, model):
             pick = np.frompyfunc(lambda term, at=candidate: at[term.node], 1, 1)
@@ -138,14 +170,14 @@ class _Proof:
     def _candidates(
         self, violation: Node, model: dict[Node, Fraction]
     ) -> Iterator[dict[Node, Fraction]]:
-        """Counterexamples in coarse steps if time allows, then Z3's own, rounded less and less."""
+        """Yield models in coarse steps while time allows, then Z3's own, rounded less and less."""
         for steps in DENOMINATORS:
-            if terms.deadline.get() - time.monotonic() < 4 * MOMENT:
+            if terms.deadline.get() - time.monotonic() < 4 * SECONDS_TO_SIMPLIFY:
                 break
             grid = [terms.number(Fraction(k, steps)) for k in range(steps + 1)]
             coarse = (terms.any_of(terms.equal(x, step) for step in grid) for x in self.unknowns)
             status, simple = self.solver.ask(
-                terms.all_of([violation, *coarse]), self.unknowns, MOMENT
+                terms.all_of([violation, *coarse]), self.unknowns, SECONDS_TO_SIMPLIFY
             )
             if status == "sat":
                 yield simple
@@ -155,6 +187,7 @@ class _Proof:
 
 
 def _unknowns(name: str, shape: tuple[int, ...]) -> Array:
+    """Return an array of new symbols, one for each degree of a parameter."""
     unknowns = np.empty(shape, object)
     for index in np.ndindex(shape):
         unknowns[index] = SYMBOLIC.number(sympy.Dummy(f"{name}{list(index) or ''}"))

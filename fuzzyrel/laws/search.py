@@ -3,38 +3,64 @@
 import itertools
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fuzzyrel.connectives import TNorm
 from fuzzyrel.laws.cases import SIMPLEST, Cases
 from fuzzyrel.laws.claims.claim import Claim, Values
 from fuzzyrel.laws.claims.law import Assumptions, Law
-from fuzzyrel.laws.outcome import Outcome, counted
+from fuzzyrel.laws.outcome import Outcome
+from fuzzyrel.relation.display import counted
 from fuzzyrel.strategies.matrices import read_count
 
 # Every case is tried with degrees from the first of these grids that gives few enough cases.
 GRIDS = (SIMPLEST, SIMPLEST[:2])
 # That is, at most this many for one size: enough for one relation on 3 objects, or two on 2.
 MOST_GRID_CASES = 20_000
-# Once a claim is known to be false, a sample this many times larger is worth it one size down.
+# Once a claim has failed, the next smaller size is sampled again, with this many times the cases.
 SECOND_LOOK = 3
 
 
 def refute(
-    claim: Callable[..., Any] | Law,
+    claim: Callable[..., object] | Law,
     max_size: int = 6,
     *,
     tnorm: str | TNorm = "min",
     assuming: Assumptions | None = None,
     examples: int = 150,
 ) -> Outcome:
-    """Look for a small exact counterexample: the status is "refuted", or else "unknown".
+    """Look for a small, exact counterexample to a claim.
 
-    Each parameter of `claim` is what its annotation says: a `FuzzyRelation`, a `FuzzySet` or a
-    `Degree`. Without one it is a relation, but `alpha` is a degree. On each size from 1 to
-    `max_size`, it tries every case with degrees in {0, 1/2, 1} if they are few enough, and then a
-    sample of up to `examples` others, the same at every call. An "unknown" says what was tried.
+    On each size, the search tries every case with degrees in {0, 1/2, 1} if there are few enough,
+    and then a sample of others. It tries the same cases at every call.
 
+    Parameters
+    ----------
+    claim : callable or Law
+        A function that returns a comparison. Each parameter is what its annotation says: a
+        `FuzzyRelation`, a `FuzzySet` or a `Degree`. Without one it is a relation, but `alpha` is a
+        degree.
+    max_size : int, default 6
+        The search runs from 1 to this many objects.
+    tnorm : str or TNorm, default "min"
+        The t-norm that the arguments carry. It must have no roots or logarithms.
+    assuming : mapping, optional
+        For the name of a relation, the property or properties that it is assumed to have.
+    examples : int, default 150
+        The most cases in the sample of each size.
+
+    Returns
+    -------
+    Outcome
+        Its status is "refuted", or else "unknown" with an account of what was tried.
+
+    Notes
+    -----
+    On each size the claim runs at most 20,000 times on the grid, and `examples` times on the
+    sample.
+
+    Examples
+    --------
     >>> print(refute(lambda R: R @ R == R, assuming={"R": ["transitive"]}, tnorm="product"))
     # refuted for 1 object under product
     from fractions import Fraction
@@ -47,6 +73,7 @@ def refute(
 
 
 def require_exact(tnorm: TNorm) -> None:
+    """Refuse a t-norm that cannot be computed in fractions."""
     if not tnorm.is_rational:
         raise ValueError(
             f"the {tnorm} t-norm has roots or logarithms, so nothing can be refuted or proved "
@@ -58,8 +85,9 @@ class _Trial(NamedTuple):
     """What was tried on one size without finding a counterexample."""
 
     size: int
-    # The grid that was tried in full, if any; its cases; and those that met the assumptions.
+    # The grid of degrees that was tried in full, or () if every grid had too many cases.
     grid: Sequence[Fraction]
+    # The numbers of cases on that grid, of those that met the assumptions, and of sampled ones.
     on_grid: int
     met: int
     sampled: int
@@ -68,7 +96,7 @@ class _Trial(NamedTuple):
 def search(
     claim: Claim, max_size: int, examples: int, most_grid_cases: int, *, exact: bool = True
 ) -> Outcome:
-    """Try one size after another, on fractions or on floats."""
+    """Try one size after another, on fractions or on floats, until a case fails."""
     max_size, examples = read_count(max_size, "max_size"), read_count(examples, "examples")
     trials: list[_Trial] = []
     for size in range(1, max_size + 1):
@@ -81,7 +109,8 @@ def search(
             error.add_note(f"the claim was run on {counted(size, 'object')}, numbered from 0")
             raise
         if isinstance(result, _Trial):
-            trials += [result] * bool(result.met + result.sampled)
+            if result.met or result.sampled:
+                trials.append(result)
             continue
         if trials and trials[-1].size == size - 1:
             smaller = find(claim, size - 1, SECOND_LOOK * examples, claim.fails_at, exact=exact)
@@ -98,7 +127,7 @@ def search(
 
 
 def _try(cases: Cases, claim: Claim, examples: int, most_grid_cases: int) -> Values | _Trial:
-    """A counterexample of one size, or else an account of the search for one."""
+    """Return a counterexample of one size, or else an account of the search for one."""
     grids = ((grid, cases.on_grid(grid, most_grid_cases)) for grid in GRIDS)
     grid, on_grid = next((each for each in grids if each[1] is not None), ((), None))
     met = sampled = 0
@@ -116,14 +145,14 @@ def _try(cases: Cases, claim: Claim, examples: int, most_grid_cases: int) -> Val
 def find(
     claim: Claim, size: int, examples: int, wanted: Callable[[Values], bool], *, exact: bool = True
 ) -> Values | None:
-    """Simple `wanted` arguments that meet a claim's assumptions, if a sample holds any."""
+    """Return simple `wanted` arguments that meet a claim's assumptions, if a sample holds any."""
     cases = Cases(claim, size, exact=exact)
     draw = next((draw for draw, values in cases.sample(examples) if wanted(values)), None)
     return None if draw is None else cases.simplified(draw, wanted)
 
 
 def _account(trials: list[_Trial], cases: int, max_size: int, assumes: bool, exact: bool) -> str:
-    """Words for all that a search without a counterexample tried."""
+    """Say in words all that a search without a counterexample tried."""
     parts = []
     for grid in GRIDS:
         if full := [trial for trial in trials if trial.grid == grid]:
@@ -149,7 +178,7 @@ def _objects(trials: list[_Trial]) -> str:
 
 
 def _sizes(sizes: list[int]) -> str:
-    """Ascending sizes in words, such as "1 to 3 objects"."""
+    """Put ascending sizes in words, such as "1 to 3 objects"."""
     if len(sizes) == 1:
         return counted(sizes[0], "object")
     if all(larger == smaller + 1 for smaller, larger in itertools.pairwise(sizes)):

@@ -1,10 +1,13 @@
 """Trying the whole catalogue on one t-norm."""
 
+from collections.abc import Iterable
+
 from fuzzyrel.connectives import TNorm, tnorms
 from fuzzyrel.laws.catalogue import CATALOGUE
 from fuzzyrel.laws.claims.claim import Claim
-from fuzzyrel.laws.outcome import Outcome, counted
+from fuzzyrel.laws.outcome import Outcome
 from fuzzyrel.laws.search import search
+from fuzzyrel.relation.display import counted
 
 # A law is tried on a whole grid if that has at most this many cases of one size: enough for one
 # relation and a degree on 2 objects. It is less than for `refute`, since there are forty laws.
@@ -12,13 +15,27 @@ MOST_GRID_CASES = 300
 
 
 class Verification(dict[str, Outcome]):
-    """The outcome of each law that applies, by name. It is truthy if none was refuted."""
+    """The outcome of each law that `verify` tested, by name. It is truthy if none was refuted.
 
-    # How the degrees of the cases were held.
-    _degrees = "exact"
+    Attributes
+    ----------
+    failures : dict of str to Outcome
+        The laws that were refuted.
+
+    Examples
+    --------
+    >>> report = verify("product", max_size=1)
+    >>> report["associativity"].status, report.failures
+    ('unknown', {})
+    """
+
+    def __init__(self, outcomes: Iterable[tuple[str, Outcome]] = (), *, exact: bool = True) -> None:
+        super().__init__(outcomes)
+        self._degrees = "exact" if exact else "float"
 
     @property
     def failures(self) -> dict[str, Outcome]:
+        """The outcomes of the laws that were refuted, by name."""
         return {name: outcome for name, outcome in self.items() if outcome.status == "refuted"}
 
     def __bool__(self) -> bool:
@@ -39,22 +56,39 @@ class Verification(dict[str, Outcome]):
 
 
 def verify(tnorm: str | TNorm = "min", *, max_size: int = 3, examples: int = 20) -> Verification:
-    """Test each law of `CATALOGUE` that applies to a t-norm, on 1 to `max_size` objects.
+    """Test each law of `CATALOGUE` that applies to a t-norm.
 
-    On each size it tries every case with degrees in {0, 1/2, 1}, or else in {0, 1}, if they are
-    few enough, and then a sample of up to `examples` others.
-    The degrees are exact. They are floats for a t-norm with roots or logarithms, and for your own,
-    whose residuum is found by bisection; a failure may then be one of rounding.
+    The search is that of `refute`, on fewer cases. Its degrees are exact. They are floats for a
+    t-norm with roots or logarithms, and for your own; a failure may then be one of rounding.
 
+    Parameters
+    ----------
+    tnorm : str or TNorm, default "min"
+        The t-norm to test.
+    max_size : int, default 3
+        Each law is tried on 1 to this many objects.
+    examples : int, default 20
+        The most sampled cases for each law and size.
+
+    Returns
+    -------
+    Verification
+        The outcome of each law. It is truthy if none was refuted.
+
+    Notes
+    -----
+    On each size a law runs at most 300 times on a grid, and `examples` times on the sample.
+
+    Examples
+    --------
     >>> verify("drastic", max_size=2, examples=5)
     29 of 29 laws passed under drastic in ... exact cases that met their assumptions, ...
     """
     t = tnorms.get(tnorm)
     exact = t.is_rational and t.function is None
-    report = Verification(
+    outcomes = (
         (law.name, search(Claim(law, t, None), max_size, examples, MOST_GRID_CASES, exact=exact))
         for law in CATALOGUE
         if law.holds_for(t)
     )
-    report._degrees = "exact" if exact else "float"
-    return report
+    return Verification(outcomes, exact=exact)

@@ -1,7 +1,7 @@
 """Strategies for relations."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fuzzyrel.connectives import TNorm, TNormLike, tnorms
 from fuzzyrel.degrees import EXACT, FLOAT64, read_degrees
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, Number
 from fuzzyrel.strategies.scalars import FLOAT_KINDS, degrees
 from fuzzyrel.strategies.shaping import plain_example, read_properties, shaped
 
@@ -18,7 +18,7 @@ Strategy = st.SearchStrategy
 SIZES = range(1, 6)
 
 
-def read_count(value: Any, name: str, least: int = 1) -> int:
+def read_count(value: object, name: str, least: int = 1) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool):
         raise TypeError(f"{name} must be a whole number; got {value!r}")
     if int(value) < least:
@@ -33,14 +33,39 @@ def relations(
     properties: str | Iterable[str] = (),
     tnorm: TNormLike | Strategy[TNorm] = None,
     exact: bool = False,
-    elements: Strategy[Any] | None = None,
+    elements: Strategy[Number] | None = None,
 ) -> Strategy[FuzzyRelation]:
-    """Relations that carry `tnorm` and are built to have all the `properties` under it.
+    """Generate relations that are built to have some properties.
 
-    They are square, on `size` objects or else on 1 to 5, unless `shape` is given. Each of those
-    two and `tnorm` is a value or a strategy. Their degrees start from `elements`, by default
-    `degrees(exact=exact)`. It shrinks to fewer objects, then to zeros, ones and halves.
+    Examples shrink to fewer objects, and then to zeros, ones and halves.
 
+    Parameters
+    ----------
+    size : int or strategy, optional
+        The number of objects of a square relation. The default is 1 to 5.
+    shape : tuple of int or strategy, optional
+        The numbers of rows and columns, in place of `size`.
+    properties : str or iterable of str, optional
+        Any names that `FuzzyRelation.check` takes. If no relation is found that has them all, the
+        call is a `ValueError`.
+    tnorm : str, TNorm or strategy, optional
+        The t-norm that the relations carry. Without one, they use min.
+    exact : bool, default False
+        Whether the degrees are fractions, and not floats.
+    elements : strategy, optional
+        The degrees to start from. The default is ``degrees(exact=exact)``.
+
+    Returns
+    -------
+    SearchStrategy of FuzzyRelation
+        Relations that have the properties under their t-norm.
+
+    Notes
+    -----
+    An example on n objects takes at most n² checks of its properties, and usually one.
+
+    Examples
+    --------
     >>> from hypothesis import find
     >>> print(find(relations(2, properties="tolerance"), lambda R: True))
        0  1
@@ -68,15 +93,16 @@ def relations(
             f"found no relation{which} that is {' and '.join(names)} under {chosen}; "
             "drop one of these properties"
         )
-    kinds = [degrees(exact=True)] if exact else FLOAT_KINDS
+    kinds: Sequence[Strategy[Number]] = [degrees(exact=True)] if exact else FLOAT_KINDS
     return _relations(shapes, kinds if elements is None else [elements], names, carried, exact)
 
 
-def _drawn(value: Any) -> Strategy[Any]:
+def _drawn(value: object) -> Strategy[Any]:
     return value if isinstance(value, Strategy) else st.just(value)
 
 
-def _shapes(size: Any, shape: Any) -> list[tuple[int, int]]:
+def _shapes(size: object, shape: object) -> list[tuple[int, int]]:
+    """Return the shapes to draw from, given a user's `size` or `shape`."""
     if shape is None:
         return [(n, n) for n in (SIZES if size is None else [read_count(size, "size")])]
     if not (isinstance(shape, tuple | list) and len(shape) == 2):
@@ -88,11 +114,12 @@ def _shapes(size: Any, shape: Any) -> list[tuple[int, int]]:
 def _relations(
     draw: st.DrawFn,
     shapes: list[tuple[int, int]],
-    kinds: list[Strategy[Any]],
+    kinds: Sequence[Strategy[Number]],
     names: tuple[str, ...],
     tnorm: TNorm | None,
     exact: bool,
 ) -> FuzzyRelation:
+    """Draw a shape, then one kind of degree for the whole relation, and then the degrees."""
     (height, width), kind = draw(st.sampled_from(shapes)), draw(st.sampled_from(kinds))
     drawn = [[draw(kind) for _ in range(width)] for _ in range(height)]
     matrix = (EXACT if exact else FLOAT64).convert(read_degrees(drawn, lambda _: "an element"))
@@ -107,17 +134,35 @@ def composable(
     *,
     tnorm: TNormLike | Strategy[TNorm] = None,
     exact: bool = False,
-    elements: Strategy[Any] | None = None,
+    elements: Strategy[Number] | None = None,
 ) -> Strategy[tuple[FuzzyRelation, ...]]:
-    """Tuples of `count` rectangular relations under one t-norm, each composable with the next.
+    """Generate tuples of rectangular relations, each of which composes with the next.
 
+    Parameters
+    ----------
+    count : int, default 2
+        The number of relations.
+    tnorm : str, TNorm or strategy, optional
+        The t-norm that the relations carry. Without one, they use min.
+    exact : bool, default False
+        Whether the degrees are fractions, and not floats.
+    elements : strategy, optional
+        The degrees to start from. The default is ``degrees(exact=exact)``.
+
+    Returns
+    -------
+    SearchStrategy of tuple of FuzzyRelation
+        Relations under one t-norm, with 1 to 5 rows and columns each.
+
+    Examples
+    --------
     >>> from hypothesis import find
     >>> R, S = find(composable(2), lambda pair: (pair[0] @ pair[1]).shape == (2, 3))
     >>> R.shape, S.shape
     ((2, 1), (1, 3))
     """
 
-    def chain(t: TNormLike, sizes: Iterable[int]) -> Strategy[tuple[FuzzyRelation, ...]]:
+    def with_sizes(t: TNormLike, sizes: Iterable[int]) -> Strategy[tuple[FuzzyRelation, ...]]:
         shapes = itertools.pairwise(sizes)
         return st.tuples(
             *(relations(shape=s, tnorm=t, exact=exact, elements=elements) for s in shapes)
@@ -125,4 +170,4 @@ def composable(
 
     sizes = st.tuples(*[st.sampled_from(SIZES)] * (read_count(count, "count") + 1))
     relations(1, tnorm=tnorm, exact=exact, elements=elements)  # Bad arguments fail at the call.
-    return st.tuples(_drawn(tnorm), sizes).flatmap(lambda drawn: chain(*drawn))
+    return st.tuples(_drawn(tnorm), sizes).flatmap(lambda drawn: with_sizes(*drawn))

@@ -1,7 +1,7 @@
 """Strategies for single degrees and for t-norms."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Literal, overload
 
 from hypothesis import strategies as st
 
@@ -14,6 +14,7 @@ SIMPLE_FRACTIONS = [*_TENTHS[:18], *_OTHERS, *_TENTHS[18:], Fraction(1, 100), Fr
 
 _ONE_DIGIT = st.sampled_from([float(each) for each in _TENTHS])
 _TINY = st.builds(lambda x, scale: x * scale, _ONE_DIGIT, st.sampled_from([1e-9, 1e-30, 1e-300]))
+# A relation takes all its degrees from one of these, so that some have many ties and some few.
 FLOAT_KINDS = [_ONE_DIGIT, _ONE_DIGIT | st.floats(0, 1).map(abs), _ONE_DIGIT | _TINY]
 
 _PARAMETERS = [2, 0.5, 3, 0.25, 5, -0.5, -2]
@@ -24,11 +25,30 @@ _TNORMS = list(
 )
 
 
-def degrees(*, exact: bool = False) -> st.SearchStrategy[Any]:
-    """Degrees: floats with one digit, with many, and tiny ones; or, if `exact`, simple fractions.
+@overload
+def degrees(*, exact: Literal[False] = False) -> st.SearchStrategy[float]: ...
+@overload
+def degrees(*, exact: Literal[True]) -> st.SearchStrategy[Fraction]: ...
+@overload
+def degrees(*, exact: bool) -> st.SearchStrategy[float | Fraction]: ...
+def degrees(*, exact: bool = False) -> st.SearchStrategy[float | Fraction]:
+    """Generate single degrees, among which zeros, ones and repeats are common.
 
-    Zeros, ones and repeats are common. It shrinks to 0, then 1, then 1/2.
+    Examples shrink to 0, then 1, then 1/2.
 
+    Parameters
+    ----------
+    exact : bool, default False
+        Whether to give simple fractions. Otherwise they are floats with one digit, floats with
+        many, and tiny ones.
+
+    Returns
+    -------
+    SearchStrategy of float or Fraction
+        Degrees in [0, 1].
+
+    Examples
+    --------
     >>> from hypothesis import find
     >>> find(degrees(exact=True), lambda x: x > 0.99)
     Fraction(1, 1)
@@ -39,11 +59,26 @@ def degrees(*, exact: bool = False) -> st.SearchStrategy[Any]:
 def tnorms(
     *, exact: bool = False, continuous: bool = False, left_continuous: bool = False
 ) -> st.SearchStrategy[TNorm]:
-    """The named t-norms and members of each family. It shrinks to min.
+    """Generate the named t-norms and members of each family.
 
-    Each flag narrows them: to those that keep fractions `exact`, that are `continuous`, or that
-    are `left_continuous` and so have a residuum.
+    Examples shrink to min.
 
+    Parameters
+    ----------
+    exact : bool, default False
+        Give only those that keep fractions exact.
+    continuous : bool, default False
+        Give only continuous ones.
+    left_continuous : bool, default False
+        Give only left-continuous ones, which are those that have a residuum.
+
+    Returns
+    -------
+    SearchStrategy of TNorm
+        The t-norms.
+
+    Examples
+    --------
     >>> from hypothesis import find
     >>> find(tnorms(), lambda t: t.is_continuous)
     <t-norm min>

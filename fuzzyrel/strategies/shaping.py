@@ -1,8 +1,12 @@
 """Giving arbitrary degrees a set of properties.
 
-Each property's own construction comes first. Where those undo each other, or there is none, the
-degrees that still break a property move one by one to those of a plain relation that has them all.
-That ends at the plain relation at worst, so nothing is ever rejected.
+Each property's own construction comes first, such as the closure for transitivity. Where those undo
+each other, or there is none, the degrees that still break a property are replaced one by one with
+those of a plain relation that has all the properties. That ends at the plain relation at worst, so
+nothing is ever rejected.
+
+A new property therefore works without a change here, if one of `_plain_relations` has it. A step
+for it in `_constructed` or `_paired` makes its examples more varied.
 """
 
 import functools
@@ -12,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzyrel.connectives import TNorm
+from fuzzyrel.connectives import TNorm, complement
 from fuzzyrel.degrees import Array, degree_type_of
-from fuzzyrel.relation import PROPERTIES, FuzzyRelation
+from fuzzyrel.relation import PROPERTIES, FuzzyRelation, Label
 from fuzzyrel.relation.properties.definitions import canonical_name
 
 # With one of these, the stronger direction of each pair follows one ranking of the objects.
@@ -29,20 +33,25 @@ _RANKED = {
 
 
 def read_properties(given: str | Iterable[str]) -> tuple[str, ...]:
-    """One name or several, each in its standard spelling."""
+    """Read one name or several, and return each in its standard spelling."""
     if not isinstance(given, Iterable):
         raise TypeError(f"properties are names, such as ['reflexive']; got {given!r}")
     return tuple(map(canonical_name, [given] if isinstance(given, str) else given))
 
 
-def _witness(degrees: Array, names: tuple[str, ...], tnorm: TNorm) -> Any:
+def _witness(degrees: Array, names: tuple[str, ...], tnorm: TNorm) -> tuple[Label, ...] | None:
+    """Return the objects that break the first property that fails, or None if all hold."""
     relation = FuzzyRelation(degrees, tnorm=tnorm)
     verdicts: Any = map(relation.check, names)
     return next((verdict.witness for verdict in verdicts if not verdict), None)
 
 
 def _plain_relations(height: int, width: int) -> Iterator[Array]:
-    """Constant above, on and below the diagonal; those with a cycle; and one column of ones."""
+    """Yield simple matrices, among which most sets of properties have an example.
+
+    They are constant above, on and below the diagonal, with or without one pair reversed to make a
+    cycle. The last has a single column of ones.
+    """
     side = np.sign(np.arange(width) - np.arange(height)[:, None])
     for cyclic, *values in itertools.product([False, True], [1, 0, 0.5], [1, 0, 0.5], [0, 1, 0.5]):
         degrees = np.array(values, float)[side]
@@ -54,12 +63,12 @@ def _plain_relations(height: int, width: int) -> Iterator[Array]:
 
 @functools.lru_cache(maxsize=1024)
 def plain_example(shape: tuple[int, int], names: tuple[str, ...], tnorm: TNorm) -> Array | None:
-    """The degrees of a plain relation that has the properties, if one has."""
+    """Return the degrees of a plain relation that has the properties, if one has."""
     return next((a for a in _plain_relations(*shape) if _witness(a, names, tnorm) is None), None)
 
 
 def shaped(degrees: Array, ranks: Array, names: tuple[str, ...], tnorm: TNorm) -> Array:
-    """Degrees near the given ones that have the properties. `ranks` orders the objects."""
+    """Return degrees near the given ones that have the properties. `ranks` orders the objects."""
     basic = {rule.name for name in names for rule in PROPERTIES[name]}
     degrees = _constructed(degrees, ranks, basic, tnorm)
     plain = degree_type_of(degrees).convert(plain_example(degrees.shape, names, tnorm))
@@ -67,12 +76,13 @@ def shaped(degrees: Array, ranks: Array, names: tuple[str, ...], tnorm: TNorm) -
         plain = plain[np.ix_(ranks, ranks)]
     while (witness := _witness(degrees, names, tnorm)) is not None:
         places = np.argwhere(degrees != plain)
-        place = tuple(places[np.isin(places, witness).sum(axis=1).argmax()])
+        place = tuple(places[np.isin(places, np.array(witness)).sum(axis=1).argmax()])
         degrees[place] = plain[place]
     return degrees
 
 
 def _constructed(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
+    """Apply the construction of each wanted property that has one."""
     zero, one = degree_type_of(a).convert([0, 1])
     if wanted & {"crisp", "trichotomous"}:
         a = np.where(2 * a >= 1, one, zero)
@@ -92,7 +102,11 @@ def _constructed(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Arra
 
 
 def _paired(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
-    """The properties that speak of one object, or of one pair and its mirror."""
+    """Impose the properties that speak of one object, or of one pair and its mirror.
+
+    Of each two objects, one is taken to be ahead. Its degree over the other is raised for
+    completeness, and the opposite degree is lowered for antisymmetry.
+    """
     zero, one = degree_type_of(a).convert([0, 1])
     ahead, diagonal = ranks[:, None] < ranks, np.eye(len(a), dtype=bool)
     if not wanted & _RANKED and "symmetric" not in wanted:
@@ -100,14 +114,17 @@ def _paired(a: Array, ranks: Array, wanted: set[str], tnorm: TNorm) -> Array:
     if "coreflexive" in wanted:
         a = np.where(diagonal, a, zero)
     if "reciprocal" in wanted:
-        a = np.where(ahead.T, 1 - a.T, a)
+        a = np.where(ahead.T, complement(a.T), a)
     if "symmetric" in wanted:
         a = np.where(ahead, a, a.T)
     if wanted & {"complete", "strongly_complete", "trichotomous"}:
-        for raised in (np.maximum(a, 1 - a.T), one):  # The first is enough for some t-norms.
+        for raised in (
+            np.maximum(a, complement(a.T)),
+            one,
+        ):  # The first is enough for some t-norms.
             a = np.where(ahead & (tnorm.conorm(a, a.T) < 1), raised, a)
     if wanted & {"antisymmetric", "asymmetric", "acyclic", "trichotomous"}:
-        for lowered in (np.minimum(a, 1 - a.T), zero):
+        for lowered in (np.minimum(a, complement(a.T)), zero):
             a = np.where(ahead.T & (tnorm(a, a.T) > 0), lowered, a)
     if "asymmetric" in wanted:
         a = np.where(diagonal & (tnorm(a, a) > 0), zero, a)

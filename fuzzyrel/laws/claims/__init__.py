@@ -1,1 +1,7 @@
-"""What a claim is, and how its code is read."""
+"""What a claim is, and how its code is read.
+
+`Claim` (claim.py) wraps a user's function, or a `Law`, and evaluates it on numbers or on symbols.
+parameters.py reads its signature, and logic.py has the connectives that claims are written with.
+inspection.py decides whether a run on symbols can count as a proof, from the lists in
+vocabulary.py.
+"""

@@ -1,15 +1,21 @@
-"""A claim about relations: its parameters, its assumptions, and its truth at some values."""
+"""A claim about relations: its parameters, its assumptions, and its truth at some values.
+
+A claim is evaluated in two ways. On numbers it gives a bool, by plain Python. On terms, which are
+symbols or exact constants, it gives a condition. The two can differ, since ``~True`` is truthy and
+a float rounds, so `Claim.fails_at` consults both.
+"""
 
 import dis
 import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from fuzzyrel.connectives import TNorm, tnorms
+from fuzzyrel.degrees import Array
 from fuzzyrel.degrees.symbolic import SYMBOLIC, Condition, NegatedBoolError, Watch, watched
 from fuzzyrel.degrees.terms import FALSE, Node
 from fuzzyrel.laws.claims.inspection import inspected
@@ -19,6 +25,7 @@ from fuzzyrel.laws.claims.parameters import AXES, read_parameters, read_signatur
 from fuzzyrel.relation import FuzzyRelation, FuzzySet, Verdict
 from fuzzyrel.strategies.shaping import read_properties
 
+# The arguments of a claim by name: relations, fuzzy sets and degrees.
 Values = dict[str, Any]
 _METHODS = ("implies", "iff")
 _NEEDS_BOTH = (
@@ -35,7 +42,12 @@ class Claim:
     `obstacle` names something by which the claim might tell a symbol from a number, or is "".
     """
 
-    def __init__(self, claim: Any, tnorm: str | TNorm | None, assuming: Assumptions | None) -> None:
+    def __init__(
+        self,
+        claim: Callable[..., object] | Law,
+        tnorm: str | TNorm | None,
+        assuming: Assumptions | None,
+    ) -> None:
         self.function = claim.claim if isinstance(claim, Law) else claim
         self.tnorm = tnorms.MIN if tnorm is None else tnorms.get(tnorm)
         self.kinds = read_parameters(self.function)
@@ -62,34 +74,35 @@ class Claim:
             self.assumed[name] += read_properties(properties)
 
     def shapes(self, size: int) -> dict[str, tuple[int, ...]]:
-        """The shape of each parameter's degrees on `size` objects."""
+        """Return the shape of each parameter's degrees on `size` objects."""
         return {name: (size,) * AXES[kind] for name, kind in self.kinds.items()}
 
-    def value(self, name: str, degrees: Any) -> Any:
-        """The argument for a parameter, from degrees of its shape."""
+    def value(self, name: str, degrees: Array) -> object:
+        """Build the argument for a parameter, from degrees of its shape."""
         if self.kinds[name] is FuzzyRelation:
             return FuzzyRelation(degrees, tnorm=self.tnorm)
         if self.kinds[name] is FuzzySet:
             return FuzzySet(degrees).with_tnorm(self.tnorm)
         return np.asarray(degrees).item()
 
-    def values(self, degrees: Mapping[str, Any]) -> Values:
+    def values(self, degrees: Mapping[str, Array]) -> Values:
         return {name: self.value(name, each) for name, each in degrees.items()}
 
     def meets_assumptions(self, name: str, value: Any) -> bool:
-        """Whether an argument made of numbers has the properties assumed of its parameter."""
+        """Tell whether an argument made of numbers has the properties assumed of its parameter."""
         return all(value.check(each) for each in self.assumed[name])
 
-    def premise(self, values: Values) -> Any:
+    def premise(self, values: Values) -> bool:
+        """Return the assumptions at some arguments, as a condition if those hold symbols."""
         return all_of(values[k].check(name) for k, names in self.assumed.items() for name in names)
 
-    def _call(self, values: Values) -> Any:
+    def _call(self, values: Values) -> object:
         bound = self._signature.bind_partial()
         bound.arguments.update(values)
         return self.function(*bound.args, **bound.kwargs)
 
-    def conditions(self, degrees: Mapping[str, Any]) -> tuple[Node, Node, Watch]:
-        """The assumptions and the claim as conditions, and what the claim did with the terms."""
+    def conditions(self, degrees: Mapping[str, Array]) -> tuple[Node, Node, Watch]:
+        """Run the claim on terms. Return the assumptions, the claim, and what it did with them."""
         with watched() as watch:
             values = self.values(degrees)
             premise, conclusion = Condition.of(self.premise(values)), _truth(self._call(values))
@@ -111,7 +124,7 @@ class Claim:
             self.obstacle = "a list, dict or array that it changes from call to call"
 
     def require_no_handler(self) -> None:
-        """An error that only symbols raise would send a proof down a path that numbers skip."""
+        """Refuse `try`, since an error that only symbols raise would lead a proof astray."""
         if _handles_errors(getattr(self.function, "__code__", None)):
             raise TypeError(
                 "a claim with `try` or `with` may hide the errors that keep a proof sound; "
@@ -119,7 +132,7 @@ class Claim:
             )
 
     def fails_at(self, values: Values) -> bool:
-        """Whether the claim is false of some numbers.
+        """Tell whether the claim is false of some numbers.
 
         Their comparisons give bools, on which ``~`` and ``.implies`` do not work as they do in a
         proof; a float in the claim rounds; and a quotient by 0 is an error. So exact degrees that
@@ -151,7 +164,7 @@ class Claim:
         return conclusion is FALSE and (watch.negated or not plain)
 
     def on_numbers(self, values: Values) -> bool | None:
-        """The claim's truth, or None if only terms can evaluate it."""
+        """Return the claim's truth in plain Python, or None if only terms can evaluate it."""
         try:
             with _WARNING_FILTERS, warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Bitwise inversion", DeprecationWarning)
@@ -165,7 +178,7 @@ class Claim:
         return None if type(result) is int else bool(_truth(result))
 
 
-def _truth(result: Any) -> Condition:
+def _truth(result: object) -> Condition:
     try:
         return Condition.of(result)
     except TypeError as error:
@@ -174,7 +187,7 @@ def _truth(result: Any) -> Condition:
         ) from None
 
 
-def _handles_errors(code: Any) -> bool:
+def _handles_errors(code: object) -> bool:
     return isinstance(code, CodeType) and (
         any(step.opname == "PUSH_EXC_INFO" for step in dis.get_instructions(code))
         or any(map(_handles_errors, code.co_consts))

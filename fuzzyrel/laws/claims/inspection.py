@@ -4,6 +4,11 @@ A proof runs the claim once, on symbols. That says nothing about numbers if the 
 two apart, as ``is``, `isinstance` and `str` can. So the bytecode of the claim is read, with that of
 every function that it can reach. All that they mention must be in `vocabulary`; anything else is
 an obstacle to a proof, whether or not it would run.
+
+`_Reader` walks the instructions in order. For each name that the code loads, it looks up the value,
+and either finds it in the vocabulary, or reads it in turn if it is a Python function or a
+container. It never follows jumps, so it needs no model of the stack. The first obstacle ends the
+reading.
 """
 
 import contextlib
@@ -44,7 +49,7 @@ class Findings(NamedTuple):
     """
 
     obstacle: str
-    state: list[Any]
+    state: list[object]
     inverts: bool = False
 
 
@@ -58,7 +63,7 @@ _PLAIN_DESCRIPTORS = (
 )
 
 
-def inspected(claim: Any, tnorm: TNorm) -> Findings:
+def inspected(claim: object, tnorm: TNorm) -> Findings:
     """Read a claim, the function of its t-norm if it has one, and all that those two can reach."""
     reader = _Reader()
     if isinstance(call := type(claim).__call__, FunctionType):
@@ -81,18 +86,20 @@ class _ObstacleError(Exception):
 
 
 class _Reader:
+    """Reads all that a claim can reach, and raises `_ObstacleError` at the first unknown thing."""
+
     def __init__(self) -> None:
-        self.state: list[Any] = []
+        self.state: list[object] = []
         self.has_arrays = self.inverts = False
         # Where the code assigns to an item, as in a[i] = x, if it does.
         self.item_assignment = ""
-        self._seen: dict[Any, Any] = {}
+        self._seen: dict[tuple[int, ...], object] = {}
         self._place = ""
 
     def _refuse(self, what: str) -> NoReturn:
         raise _ObstacleError(what + self._place)
 
-    def require(self, value: Any, name: str) -> None:
+    def require(self, value: object, name: str) -> None:
         if not self._admits(value, name):
             self._refuse(name)
 
@@ -122,7 +129,8 @@ class _Reader:
             self.state.append("end")
         return True
 
-    def _read_function(self, function: FunctionType, bound: list[Any]) -> None:
+    def _read_function(self, function: FunctionType, bound: list[object]) -> None:
+        """Read a function's defaults and code. `bound` holds `self`, if it is a method."""
         code, caller = function.__code__, self._place
         if len(bound) > code.co_argcount:
             self._refuse(f"the method {function.__name__}, which takes *args")
@@ -138,7 +146,9 @@ class _Reader:
         self._read_code(code, function, variables)
         self._place = caller
 
-    def _read_code(self, code: CodeType, function: Any, variables: dict[str, Any]) -> None:
+    def _read_code(
+        self, code: CodeType, function: FunctionType, variables: dict[str, object]
+    ) -> None:
         """Read the code of a function, or code nested in it. `variables` have known values."""
         steps, imported = _without_imports(code)
         variables, previous = variables | imported, None
@@ -160,6 +170,7 @@ class _Reader:
             previous = step
 
     def _read_step(self, step: dis.Instruction, following: Iterable[dis.Instruction]) -> None:
+        """Read an instruction that loads no variable."""
         operation = step.opname
         for start, words in _REFUSED.items():
             if operation.startswith(start):
@@ -186,9 +197,10 @@ class _Reader:
         self,
         step: dis.Instruction,
         code: CodeType,
-        variables: dict[str, Any],
+        variables: dict[str, object],
         following: deque[dis.Instruction],
     ) -> None:
+        """Read the known variables that an instruction loads, and refuse an assignment to one."""
         # From Python 3.13 on, one instruction can act on two variables, as STORE_FAST_LOAD_FAST.
         names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
         actions = re.findall("(LOAD|STORE|DELETE)_([A-Z]+)", step.opname)
@@ -202,7 +214,7 @@ class _Reader:
                 is_last = position == len(names)
                 self._read_reference(variables[name], name, following if is_last else deque())
 
-    def _read_reference(self, value: Any, name: str, following: deque[dis.Instruction]) -> None:
+    def _read_reference(self, value: object, name: str, following: deque[dis.Instruction]) -> None:
         """Read a value with a name. A module or an object may serve only to look up attributes."""
         while not self._admits(value, f"`{name}`"):
             step = following.popleft() if following else None
@@ -215,14 +227,14 @@ class _Reader:
             value = getattr(value, step.argval)
 
 
-def _without_imports(code: CodeType) -> tuple[deque[dis.Instruction], dict[str, Any]]:
+def _without_imports(code: CodeType) -> tuple[deque[dis.Instruction], dict[str, object]]:
     """The instructions of some code apart from its plain imports, and the values that those name.
 
     An import that is not understood stays among the instructions, where it is refused.
     """
     steps = deque(dis.get_instructions(code))
     kept: deque[dis.Instruction] = deque()
-    imported: dict[str, Any] = {}
+    imported: dict[str, object] = {}
     # A variable that comes from outside has some other value until the import runs.
     outer = {*inspect.getargs(code).args, *inspect.getargs(code)[1:], *code.co_freevars}
     while steps:
@@ -245,10 +257,10 @@ def _without_imports(code: CodeType) -> tuple[deque[dis.Instruction], dict[str, 
 
 
 def _imported_names(
-    module: Any, is_from: bool, steps: deque[dis.Instruction]
-) -> list[tuple[str, Any]]:
+    module: ModuleType, is_from: bool, steps: deque[dis.Instruction]
+) -> list[tuple[str, object]]:
     """Take the rest of an import statement off `steps`, and give its variables and their values."""
-    names: list[tuple[str, Any]] = []
+    names: list[tuple[str, object]] = []
     value = module
     while (step := steps.popleft()).opname in ("IMPORT_FROM", "SWAP", "POP_TOP") or is_from:
         if step.opname == "IMPORT_FROM":
@@ -260,7 +272,7 @@ def _imported_names(
     return [_stored(step, value)]
 
 
-def _stored(step: dis.Instruction, value: Any) -> tuple[str, Any]:
+def _stored(step: dis.Instruction, value: object) -> tuple[str, object]:
     if step.opname not in ("STORE_FAST", "STORE_DEREF"):
         raise ImportError("the name is not a local variable")
     return step.argval, value
@@ -270,7 +282,7 @@ def _place(code: CodeType, line: int | None) -> str:
     return f" in {code.co_name} ({PurePath(code.co_filename).name}, line {line})"
 
 
-def _is_stored(owner: Any, name: str) -> bool:
+def _is_stored(owner: object, name: str) -> bool:
     """Whether an attribute is a stored value or a method, rather than computed at each access."""
     if type(owner) is ModuleType:
         return hasattr(owner, name)

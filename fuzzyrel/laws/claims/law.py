@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from fuzzyrel.connectives import TNorm, tnorms
 
@@ -17,20 +16,35 @@ _CLASSES: dict[str, Callable[[TNorm], bool]] = {
 
 @dataclass(frozen=True)
 class Law:
-    """A named claim with its assumptions, and the `tnorms` for which it holds.
+    """A named claim with its assumptions, and the t-norms for which it holds.
 
-    `tnorms` is "all", "continuous", "left-continuous" or a t-norm; or several of those, in a list
-    or separated by commas. `prove` and `refute` take a law in place of a claim.
+    `prove` and `refute` take a law in place of a claim.
 
+    Parameters
+    ----------
+    name : str
+        A short name, such as "associativity".
+    statement : str
+        The law in words or symbols, for a reader.
+    claim : callable
+        The law as a function of relations, sets and degrees.
+    tnorms : str, TNorm or sequence, default "all"
+        "all", "continuous", "left-continuous" or a t-norm; or several of those, in a list or
+        separated by commas.
+    assuming : mapping, optional
+        For the name of a relation, the property or properties that it is assumed to have.
+
+    Examples
+    --------
     >>> from fuzzyrel import laws
-    >>> law = laws.CATALOGUE[10]
-    >>> law.name, law.tnorms, law.holds_for("product")
-    ('cut_of_closure', 'min', False)
+    >>> law = laws.Law("double converse", "(R.T).T == R", lambda R: R.T.T == R)
+    >>> laws.prove(law)
+    proved for 3 objects under min
     """
 
     name: str
     statement: str
-    claim: Callable[..., Any] = field(repr=False)
+    claim: Callable[..., object] = field(repr=False)
     tnorms: str | TNorm | Sequence[str | TNorm] = field(default="all", hash=False)
     assuming: Assumptions = field(default_factory=dict, hash=False)
 
@@ -38,18 +52,36 @@ class Law:
         _tests(self.tnorms)
 
     def holds_for(self, tnorm: str | TNorm) -> bool:
-        """Whether `tnorm` is among the law's `tnorms`."""
+        """Tell whether a t-norm is among the law's `tnorms`. The claim is not run.
+
+        Parameters
+        ----------
+        tnorm : str or TNorm
+            The t-norm in question.
+
+        Returns
+        -------
+        bool
+            Whether the law is stated for it.
+
+        Examples
+        --------
+        >>> from fuzzyrel import laws
+        >>> law = laws.CATALOGUE[10]
+        >>> law.name, law.tnorms, law.holds_for("product")
+        ('cut_of_closure', 'min', False)
+        """
         chosen = tnorms.get(tnorm)
         return any(test(chosen) for test in _tests(self.tnorms))
 
 
-def _tests(given: Any) -> list[Callable[[TNorm], bool]]:
-    """For each class or t-norm that is named, a test of whether a t-norm belongs to it."""
+def _tests(given: str | TNorm | Iterable[str | TNorm]) -> list[Callable[[TNorm], bool]]:
+    """Return, for each class or t-norm that is named, a test of whether a t-norm belongs to it."""
     if isinstance(given, str):
         given = [name.strip() for name in given.split(",")]
-    elif not isinstance(given, list | tuple | set | frozenset):
+    elif isinstance(given, TNorm) or not isinstance(given, Iterable):
         given = [given]
     try:
-        return [_CLASSES.get(each) or tnorms.get(each).__eq__ for each in given]
+        return [_CLASSES.get(str(each)) or tnorms.get(each).__eq__ for each in given]
     except ValueError as error:
         raise ValueError(f"a law's tnorms are {', '.join(_CLASSES)} or t-norms: {error}") from None

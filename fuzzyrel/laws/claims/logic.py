@@ -1,50 +1,106 @@
-"""Connectives for conditions, verdicts and plain truth values alike."""
+"""Connectives for conditions, verdicts and plain truth values alike.
+
+Python's `and`, `or`, `not` and `if` need a bool, which a comparison of symbols cannot give. These
+functions work on both, so that one claim serves a search and a proof.
+"""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import cast
+
+import numpy as np
 
 from fuzzyrel.degrees import terms
 from fuzzyrel.degrees.symbolic import Condition
+from fuzzyrel.relation import Verdict
 
-Truth = bool | Condition
+Statement = bool | np.bool_ | Verdict | Condition
 
 
-def _joined(join: Callable[..., Condition], *parts: Any) -> Truth:
+def _joined(join: Callable[..., Condition], *parts: Statement) -> bool:
     result = join(*map(Condition.of, parts))
     plain = result.is_decided and not any(isinstance(part, Condition) for part in parts)
-    return bool(result) if plain else result
+    # Like every comparison, this is annotated as it is on numbers.
+    return bool(result) if plain else cast(bool, result)
 
 
-def implies(p: Any, q: Any) -> Truth:
-    """If p, then q.
+def implies(p: Statement, q: Statement) -> bool:
+    """State that if p holds, then q does.
 
+    Parameters
+    ----------
+    p, q : bool, Verdict or Condition
+        The two statements.
+
+    Returns
+    -------
+    bool
+        In a proof, where an argument is a `Condition`, the result is one too.
+
+    Examples
+    --------
     >>> implies(False, False), implies(True, False)
     (True, False)
     """
     return _joined(Condition.implies, p, q)
 
 
-def iff(p: Any, q: Any) -> Truth:
-    """Both p and q, or neither.
+def iff(p: Statement, q: Statement) -> bool:
+    """State that both p and q hold, or neither.
 
+    Parameters
+    ----------
+    p, q : bool, Verdict or Condition
+        The two statements.
+
+    Returns
+    -------
+    bool
+        In a proof, where an argument is a `Condition`, the result is one too.
+
+    Examples
+    --------
     >>> iff(False, False), iff(False, True)
     (True, False)
     """
     return _joined(Condition.iff, p, q)
 
 
-def all_of(parts: Iterable[Any]) -> Truth:
-    """Like `all`, which cannot take conditions on symbols.
+def all_of(parts: Iterable[Statement]) -> bool:
+    """State that every part holds. Unlike `all`, it takes conditions on symbols.
 
+    Parameters
+    ----------
+    parts : iterable of bool, Verdict or Condition
+        The statements. All are evaluated.
+
+    Returns
+    -------
+    bool
+        In a proof, where an argument is a `Condition`, the result is one too.
+
+    Examples
+    --------
     >>> all_of([True, False]), all_of([])
     (False, True)
     """
     return _joined(lambda *each: Condition.all(each), *parts)
 
 
-def any_of(parts: Iterable[Any]) -> Truth:
-    """Like `any`, which cannot take conditions on symbols.
+def any_of(parts: Iterable[Statement]) -> bool:
+    """State that some part holds. Unlike `any`, it takes conditions on symbols.
 
+    Parameters
+    ----------
+    parts : iterable of bool, Verdict or Condition
+        The statements. All are evaluated.
+
+    Returns
+    -------
+    bool
+        In a proof, where an argument is a `Condition`, the result is one too.
+
+    Examples
+    --------
     >>> any_of([True, False]), any_of([])
     (True, False)
     """

@@ -4,9 +4,9 @@ import functools
 import inspect
 import sys
 import typing
+from collections.abc import Callable
 from fractions import Fraction
 from types import SimpleNamespace, UnionType
-from typing import Any
 
 from fuzzyrel.relation import FuzzyRelation, FuzzySet
 
@@ -14,8 +14,15 @@ from fuzzyrel.relation import FuzzyRelation, FuzzySet
 class Degree(Fraction):
     """The annotation for a parameter of a claim that is one degree in [0, 1].
 
-    The claim gets a `Fraction` for it, or a symbol in a proof.
+    The claim gets a `Fraction` for it, or a symbol in a proof. The class is not meant to be called.
 
+    Attributes
+    ----------
+    numerator, denominator : int
+        Those of the fraction, in a search. A symbol has neither.
+
+    Examples
+    --------
     >>> from fuzzyrel import FuzzySet, laws
     >>> def cuts_are_nested(A: FuzzySet, low: laws.Degree, high: laws.Degree):
     ...     return laws.implies(low <= high, A.cut(high) <= A.cut(low))
@@ -39,8 +46,8 @@ _NAMES = _KINDS | {
 }
 
 
-def read_signature(function: Any) -> inspect.Signature:
-    """A callable's signature, even if its annotations use names that only type checkers import."""
+def read_signature(function: Callable[..., object]) -> inspect.Signature:
+    """Return a signature, even if its annotations use names that only type checkers import."""
     if sys.version_info >= (3, 14):
         from annotationlib import Format
 
@@ -48,8 +55,8 @@ def read_signature(function: Any) -> inspect.Signature:
     return inspect.signature(function)
 
 
-def read_parameters(function: Any) -> dict[str, type]:
-    """The kind of each parameter that has no default, by name: one of the keys of `AXES`."""
+def read_parameters(function: Callable[..., object]) -> dict[str, type]:
+    """Return the kind of each parameter that has no default, by name: one of the keys of `AXES`."""
     if not callable(function):
         raise TypeError(
             f"a claim is a function of relations, such as lambda R: R <= R.closure(); "
@@ -65,7 +72,8 @@ def read_parameters(function: Any) -> dict[str, type]:
     return {p.name: _kind(p, function) for p in free}
 
 
-def _kind(parameter: inspect.Parameter, function: Any) -> type:
+def _kind(parameter: inspect.Parameter, function: Callable[..., object]) -> type:
+    """Read a parameter's annotation, which may be a string, as one of the keys of `AXES`."""
     name = parameter.name
     if parameter.annotation is parameter.empty:
         return Degree if name == LEVEL else FuzzyRelation
@@ -83,8 +91,8 @@ def _kind(parameter: inspect.Parameter, function: Any) -> type:
     raise _unknown_kind(parameter)
 
 
-def _global_names(function: Any) -> dict[str, Any]:
-    """The global names of the function in which a callable's annotations were written."""
+def _global_names(function: Callable[..., object]) -> dict[str, object]:
+    """Return the global names of the function in which a callable's annotations were written."""
     function = inspect.unwrap(function)
     if isinstance(function, functools.partial):
         return _global_names(function.func)

@@ -9,7 +9,7 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from types import BuiltinMethodType, EllipsisType, MethodType, NoneType
@@ -47,11 +47,11 @@ _OF_PYTHON = """
 ATTRIBUTES = frozenset((_OF_RELATIONS + _OF_OTHER_RESULTS + _OF_ARRAYS + _OF_PYTHON).split())
 
 
-def _members(owner: Any, names: str) -> list[Any]:
+def _members(owner: object, names: str) -> list[object]:
     return [getattr(owner, name) for name in names.split() if hasattr(owner, name)]
 
 
-def _public(module: Any) -> list[Any]:
+def _public(module: object) -> list[object]:
     return [each for name, each in vars(module).items() if not name.startswith("_")]
 
 
@@ -82,7 +82,9 @@ _PYTHON = [
     ),
     *_public(itertools),
     *_public(math),
-    *(functools.partial, functools.reduce, Any, Decimal, Fraction, sympy.Integer, sympy.Rational),
+    *(functools.partial, functools.reduce, Decimal, Fraction, sympy.Integer, sympy.Rational),
+    # The annotations of a nested function are evaluated when the claim runs.
+    *(Any, Hashable),
 ]
 _LIBRARY = [
     *AXES,
@@ -97,14 +99,14 @@ _KNOWN = {id(each): each for each in (*_NUMPY, *_PYTHON, *_LIBRARY)}
 _CONSTANTS = (NoneType, EllipsisType, bool, int, float, Decimal, Fraction, range)
 
 
-def is_constant(value: Any) -> bool:
+def is_constant(value: object) -> bool:
     """Whether a value is a number or the like. Text with % is not, since it formats degrees."""
     if type(value) is str:
         return "%" not in value
     return type(value) in _CONSTANTS or isinstance(value, np.number | np.bool_ | sympy.Rational)
 
 
-def makes_arrays(value: Any) -> bool:
+def makes_arrays(value: object) -> bool:
     """Whether a value is a NumPy array or function, or `map`, which hands out arrays."""
     return (
         isinstance(value, np.ndarray)
@@ -113,7 +115,7 @@ def makes_arrays(value: Any) -> bool:
     )
 
 
-def contents(value: Any) -> Iterable[Any] | None:
+def contents(value: Any) -> Iterable[object] | None:
     """What a claim can reach through a value that is known here, or None if it is not known.
 
     Types are matched exactly, since a subclass can have any method.

@@ -55,7 +55,7 @@ class Solver:
     def ask(
         self, condition: Node, unknowns: Sequence[Node], seconds: float = float("inf")
     ) -> tuple[str, dict[Node, Fraction]]:
-        """Z3's "sat", "unsat" or "unknown", and with "sat" degrees for the unknowns."""
+        """Return Z3's "sat", "unsat" or "unknown", and after "sat" degrees for the unknowns."""
         names = {node: f"x{index}" for index, node in enumerate(unknowns)}
         question = _script(condition, names), min(seconds, self._deadline - time.monotonic())
         with contextlib.suppress(OSError):
@@ -69,7 +69,7 @@ class Solver:
 
 
 def _script(condition: Node, names: dict[Node, str]) -> str:
-    """SMT-LIB that asserts a condition, with each of its shared parts written once."""
+    """Write SMT-LIB that asserts a condition, with each of its shared parts bound once."""
     bindings: list[str] = []
 
     def bind(node: Node, arguments: list[str]) -> str:
@@ -89,6 +89,7 @@ def _number(value: Fraction) -> str:
 
 
 def _written(node: Node, arguments: list[str]) -> str:
+    """Write one node as SMT-LIB, given the names of its arguments."""
     match node.kind:
         case "number":
             return _number(node.value)

@@ -1,4 +1,7 @@
-"""Z3 as a program of its own: it answers each line of JSON with one."""
+"""Z3 as a program of its own, which answers each line of JSON with one.
+
+It imports nothing of this package, so that it starts quickly. Its argument is the folder of Z3.
+"""
 
 import json
 import sys
@@ -6,7 +9,7 @@ from typing import Any
 
 
 def answer(script: str, seconds: float) -> tuple[str, dict[str, str]]:
-    """ "sat", "unsat" or "unknown", and after "sat" a fraction at or near each variable's value."""
+    """Return "sat", "unsat" or "unknown", and after "sat" a fraction near each variable's value."""
     import z3
 
     solver = z3.Solver()
