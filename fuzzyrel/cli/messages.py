@@ -1,15 +1,20 @@
-"""The library's errors in the words of the command line."""
+"""The library's errors and notes in the words of the command line.
 
-import re
+A message carries its ways out as data (see `fuzzyrel.remedies`). A `Keyword` becomes the option of
+the same name, and an `Advice` is looked up in `ADVICE`.
+"""
 
+from argparse import Namespace
+from collections.abc import Iterable
+
+from fuzzyrel.clustering.notes import Note
 from fuzzyrel.relation.display import printable
-from fuzzyrel.remedies import Advice, Message, Remedy
+from fuzzyrel.remedies import Advice, Keyword, Message, Remedy
 
-# The readers give each way out twice, as in "id=1 (--id 1)".
-_BOTH_SPELLINGS = re.compile(r"(?:\w+=\S* (?:or|and) )?\w+=\S* \((--[^)]*)\)")
 # The command line's wording for each piece of the library's advice. {} stands for its value.
-_ADVICE = {
+ADVICE = {
     "add_counts": "use --weights max",
+    "as_array": "",
     "as_relation": "use --input relation",
     "check_property": "ask with --property {}",
     "mean_of_directions": "Correct it, or pass --directions mean for the mean of the two",
@@ -29,24 +34,40 @@ _ADVICE = {
 }
 
 
-def _spelt(remedy: Remedy) -> str:
+def worded(message: str) -> str:
+    """Return a message with an option for each of its remedies. All other text stays as it is."""
+    return Message(message).worded(_spell)
+
+
+def worded_notes(notes: Iterable[str], options: Namespace) -> list[str]:
+    """Word the notes on a result, and leave out any remedy that the command has no option for."""
+    texts = []
+    for note in notes:
+        if (
+            isinstance(note, Note)
+            and isinstance(note.remedy, Keyword)
+            and note.remedy.name not in options
+        ):
+            note = note.finding
+        texts.append(worded(note))
+    return texts
+
+
+def _spell(remedy: Remedy) -> str:
+    """Word one remedy. The values True and False give flags, such as --header and --no-header."""
     if isinstance(remedy, Advice):
-        return _ADVICE[remedy.name].format(remedy.value)
-    option = "-k" if remedy.name == "k" else "--" + remedy.name.replace("_", "-")
-    return option if remedy.value is ... else f"{option} {remedy.value}"
-
-
-def respelt(message: str) -> str:
-    """A message with options where it named Python's functions and arguments."""
-    text = Message(message).worded(_spelt)
-    text = text.replace("symmetric and weights need", "--symmetric and --weights need")
-    return _BOTH_SPELLINGS.sub(lambda found: found[1].replace(", ", " or "), text)
+        return ADVICE[remedy.name].format(remedy.value)
+    name = remedy.name.replace("_", "-")
+    if remedy.value is False:
+        return f"--no-{name}"
+    option = "-k" if name == "k" else f"--{name}"
+    return option if remedy.value is ... or remedy.value is True else f"{option} {remedy.value}"
 
 
 def explain(error: Exception) -> str:
-    """One line that is safe to show on a terminal."""
+    """Return an error as one line that is safe to show on a terminal."""
     if isinstance(error, OSError) and error.filename:
         return printable(f"{error.filename}: {error.strerror}")
     if isinstance(error, MemoryError) and not str(error):
         return "there is not enough memory"
-    return printable(respelt(Message.of(error)))
+    return printable(worded(Message.of(error)))

@@ -19,8 +19,8 @@ BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command with `argv`, or with the process's arguments, and give its exit status."""
-    if argv is None:  # One job and an exit, for which looking for cycles only costs time.
+    """Run the command with `argv`, or with the process's arguments, and return its exit status."""
+    if argv is None:  # The process ends after one job, so collecting garbage only costs time.
         gc.disable()
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -40,10 +40,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> str:
+    """Do the command's work, write its files, and return the text to print."""
     options = parser().parse_args(argv)
     outputs.check(options)
     with one_shot(), progress_bar(options.command):
-        report = options.report(options)
+        report = options.run(options)
         printed = as_json(report) if options.json else as_text(report)
         # Files come last, so that no earlier error leaves one behind.
         outputs.write(report, options)

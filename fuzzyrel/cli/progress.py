@@ -13,7 +13,7 @@ DELAY_SECONDS, REFRESH_SECONDS = 1.0, 0.1
 
 
 class _Bar(threading.Thread):
-    """Shows the share done of the running step, and pulses while that is not known."""
+    """A thread that shows the share done of the running step, and pulses while that is unknown."""
 
     def __init__(self, title: str, terminal: TextIO) -> None:
         super().__init__(daemon=True)
@@ -26,13 +26,12 @@ class _Bar(threading.Thread):
     def run(self) -> None:
         if self.finished.wait(DELAY_SECONDS):
             return
+        # Rich stays unloaded in a short run.
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-        columns, console = (
-            (self.title, BarColumn(), TimeElapsedColumn()),
-            Console(file=self.terminal),
-        )
+        columns = self.title, BarColumn(), TimeElapsedColumn()
+        console = Console(file=self.terminal)
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
             bar.add_task(self.title, total=None)
             (task,) = bar.tasks
@@ -48,9 +47,8 @@ def progress_bar(title: str) -> Iterator[None]:
         return
     with ExitStack() as stack:
         terminal: TextIO = sys.stderr
-        if (
-            sys.__stderr__ and terminal is sys.__stderr__
-        ):  # Its descriptor is silenced while a file is opened.
+        if sys.__stderr__ and terminal is sys.__stderr__:
+            # The bar gets a descriptor of its own, since `sources` silences this one for a while.
             copy = os.dup(terminal.fileno())
             terminal = stack.enter_context(open(copy, "w", encoding=terminal.encoding))
         bar = _Bar(title, terminal)

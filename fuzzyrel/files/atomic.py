@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def writable_target(path: str | os.PathLike[str]) -> Path:
-    """The file that writing to `path` would replace, or an error if that cannot be done."""
+    """Return the file that writing to `path` would replace, or refuse if it cannot be written."""
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
         raise ValueError(f"cannot write {path}: the folder {target.parent} does not exist")
@@ -27,6 +27,24 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
     The new file takes the permissions of the one that it replaces, or else those that its folder
     gives to any new file.
 
+    Parameters
+    ----------
+    path : str or path
+        The file to write. Its folder must exist. A symbolic link is followed.
+
+    Yields
+    ------
+    pathlib.Path
+        Where the block must write. If the block raises an error, the draft is deleted and `path`
+        stays as it was.
+
+    Notes
+    -----
+    The draft is renamed and never copied, so the time does not depend on its size. Until then, the
+    disk holds both the old file and the new one.
+
+    Examples
+    --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     with atomic_write(Path(folder, "note.txt")) as draft:

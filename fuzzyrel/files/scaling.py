@@ -1,4 +1,9 @@
-"""From the numbers in a file to degrees: their range, their scale, and the two directions."""
+"""Turning the numbers in a file into degrees.
+
+`Scaling.read` checks that they lie in the range of their kind: degrees, correlations, counts or
+distances. For a symmetric relation, the two directions of each pair are then combined into one
+number. Last, the numbers are scaled to [0, 1].
+"""
 
 import math
 import operator
@@ -13,6 +18,7 @@ from fuzzyrel.files.cells.numbers import ROUNDING, Floats, read_numbers
 from fuzzyrel.files.structure.triangles import has_empty_half, mirrored
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.reading.pairs import SCALES
+from fuzzyrel.remedies import Keyword, Message
 
 Pair = tuple[Hashable, Hashable]
 Triple = tuple[Hashable, Hashable, float]
@@ -31,21 +37,37 @@ CORRELATIONS: dict[str, Callable[[Floats], Floats]] = {
 }
 WEIGHTS = (*SCALES, *CORRELATIONS)
 _DOUBLE_ROUNDING = 1e-14
-DIRECTIONS_ADVICE = (
-    "pass directions='mean' (--directions mean) for the mean of the two, "
-    "or directions='max' (--directions max) for the larger"
+DIRECTIONS_ADVICE = Message(
+    "pass ",
+    Keyword("directions", "mean"),
+    " for the mean of the two, or ",
+    Keyword("directions", "max"),
+    " for the larger",
+)
+_COUNTS_ADVICE = Message(
+    "correct it or, to scale counts, pass ",
+    Keyword("weights", "max"),
+    ", and for distances ",
+    Keyword("weights", "distance"),
+)
+_CORRELATIONS_ADVICE = Message(
+    "correct it or, if these are correlations, pass ",
+    Keyword("weights", "signed_correlation"),
+    " for (1 + r) / 2, or ",
+    Keyword("weights", "abs_correlation"),
+    " for |r|",
 )
 
 
 def rounding_slack(values: Floats) -> float:
-    """How far from 0 rounding may have left a count or a distance among these."""
+    """Return how far from 0 rounding error may have left a count or a distance among these."""
     most = float(values.max())
     # It does not grow with the numbers as single precision would, or -1 would pass among millions.
     return max(ROUNDING * min(most, 1), _DOUBLE_ROUNDING * most)
 
 
 def symmetrized(square: Floats, directions: str) -> Floats:
-    """A matrix with each number and its mirror image combined, and its diagonal unchanged."""
+    """Return a matrix with each number and its mirror image combined. The diagonal is unchanged."""
     result: Floats = DIRECTIONS[directions](square, square.T)
     np.fill_diagonal(result, square.diagonal())
     return result
@@ -62,13 +84,15 @@ class Scaling:
     def __post_init__(self) -> None:
         if isinstance(self.symmetric, str):
             raise TypeError(
-                f"symmetric is True or False; to combine directions, {DIRECTIONS_ADVICE}"
+                Message("symmetric is True or False; to combine directions, ", DIRECTIONS_ADVICE)
             )
         for name, known in ("directions", DIRECTIONS), ("weights", WEIGHTS):
             if (value := getattr(self, name)) not in (None, *known):
                 raise ValueError(f"unknown {name} {value!r}; choose from {', '.join(known)}")
         if self.directions == "sum" and self.weights not in SCALES:
-            raise ValueError("a sum of degrees is no degree; add weights='max' (--weights max)")
+            raise ValueError(
+                Message("a sum of degrees is no degree; add ", Keyword("weights", "max"))
+            )
 
     @property
     def is_symmetric(self) -> bool:
@@ -84,7 +108,7 @@ class Scaling:
         return 0 if self.weights in SCALES else 1
 
     def read(self, grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
-        """The grid's numbers, checked here because only the grid knows their place in the file."""
+        """Return the grid's numbers, checked here because only the grid knows their places."""
         values = read_numbers(grid, names, decimal)
         least, most = values.min(), values.max()
         low, high, rule = 0.0, 1.0, "degrees lie in [0, 1]"
@@ -98,29 +122,32 @@ class Scaling:
         i, j = np.argwhere((values < low - slack) | (values > high + slack))[0]
         advice = "correct it"
         if least >= -rounding_slack(values):
-            advice += (
-                " or, to scale counts, pass weights='max' (--weights max), "
-                "and for distances weights='distance' (--weights distance)"
-            )
+            advice = _COUNTS_ADVICE
         elif max(-least, most) <= 1 + ROUNDING:
-            advice += (
-                " or, if these are correlations, pass weights='signed_correlation' "
-                "(--weights signed_correlation) for (1 + r) / 2, or weights='abs_correlation' "
-                "(--weights abs_correlation) for |r|"
-            )
-        raise ValueError(f"{grid.place(i, j, names[j])} holds {grid.cells[i, j]}; {rule}; {advice}")
+            advice = _CORRELATIONS_ADVICE
+        fault = f"{grid.place(i, j, names[j])} holds {grid.cells[i, j]}; {rule}; "
+        raise ValueError(Message(fault, advice))
 
     def of_matrix(
         self, values: Floats, rows: list[Hashable] | None, columns: list[Hashable] | None
     ) -> tuple[FuzzyRelation, list[str]]:
-        """The relation of a matrix from `read`, and notes for the report."""
+        """Return the relation of a matrix that came from `read`, and notes for the report.
+
+        A matrix that must be made symmetric, or scaled as a whole, goes through `of_pairs`, so that
+        both forms of file follow the same rules.
+        """
         if not self.is_symmetric and self.weights not in SCALES:
             degrees = CORRELATIONS[self.weights](values) if self.weights else values
             return FuzzyRelation(degrees, rows=rows, columns=columns), []
         xs, ys = rows or range(len(values)), columns or range(values.shape[1])
         if len(xs) != len(ys) or {*xs} != {*ys} or len({*xs}) < len(xs):
             raise ValueError(
-                "symmetric and weights need the same distinct labels on rows and columns"
+                Message(
+                    Keyword("symmetric"),
+                    " and ",
+                    Keyword("weights"),
+                    " need the same distinct labels on rows and columns",
+                )
             )
         positions = {y: j for j, y in enumerate(ys)}
         square, scaling = values[:, [positions[x] for x in xs]], self
@@ -138,7 +165,7 @@ class Scaling:
         return scaling.of_pairs((xs[i], xs[j], float(square[i, j])) for i, j in places)
 
     def of_pairs(self, triples: Iterable[Triple]) -> tuple[FuzzyRelation, list[str]]:
-        """The relation of pairs with numbers from `read`, and notes for the report."""
+        """Return the relation of pairs whose numbers came from `read`, and notes for the report."""
         notes: list[str] = []
         if self.is_symmetric:
             triples, notes = self._one_way(triples)
@@ -151,7 +178,7 @@ class Scaling:
         return FuzzyRelation.from_pairs(triples, symmetric=self.is_symmetric), notes
 
     def _one_way(self, triples: Iterable[Triple]) -> tuple[list[Triple], list[str]]:
-        """The triples with one number for the two directions of each pair, and notes."""
+        """Return the triples with one number for the two directions of each pair, and notes."""
         given: dict[Pair, float] = {}
         clashes: list[Triple] = []  # `from_pairs` judges a degree that is repeated differently.
         has_repeats = False
@@ -160,7 +187,8 @@ class Scaling:
             if (x, y) not in given:
                 given[x, y] = number
             elif self.weights in SCALES:
-                given[x, y] = float(SCALES[str(self.weights)][0](given[x, y], number))
+                combine_repeats, _ = SCALES[str(self.weights)]
+                given[x, y] = float(combine_repeats(given[x, y], number))
             elif given[x, y] != number:
                 clashes.append((x, y, number))
         twice = [(x, y) for x, y in given if x != y and (y, x) in given]
@@ -168,17 +196,23 @@ class Scaling:
         for x, y in twice:
             if (x, y) in given:
                 given[x, y] = float(DIRECTIONS[directions](given[x, y], given.pop((y, x))))
-        notes = []
+        notes: list[str] = []
         if twice and directions == "sum" and not self.directions:
             notes = [
-                f"The two directions of each pair were added up; otherwise {DIRECTIONS_ADVICE}"
+                Message(
+                    "The two directions of each pair were added up; otherwise ", DIRECTIONS_ADVICE
+                )
             ]
         return [(x, y, number) for (x, y), number in given.items()] + clashes, notes
 
     def _default_directions(
         self, given: dict[Pair, float], twice: list[Pair], has_repeats: bool
     ) -> str:
-        """How the directions combine under `symmetric` alone, or a question if that is open."""
+        """Choose how the directions combine under `symmetric` alone, or ask if that is open.
+
+        `twice` lists the pairs that are given both ways, and `has_repeats` says that some pair has
+        several rows for one direction.
+        """
         if self.weights == "distance":
             return "min"
         differing = [
@@ -189,11 +223,10 @@ class Scaling:
             )
         ]
         if self.weights not in SCALES:
-            for x, y in differing[:1]:
-                raise ValueError(
-                    f"the pair ({x}, {y}) has {given[x, y]} one way and {given[y, x]} the other; "
-                    + DIRECTIONS_ADVICE
-                )
+            if differing:
+                x, y = differing[0]
+                fault = f"the pair ({x}, {y}) has {given[x, y]} one way and {given[y, x]} the other"
+                raise ValueError(Message(fault, "; ", DIRECTIONS_ADVICE))
             return "max"
         # A sum of scores would double the pairs that are given both ways against those that are
         # given once. Whole numbers could be scores too, unless a pair has several rows to add up.
@@ -201,7 +234,12 @@ class Scaling:
         if twice and not are_counts and len(twice) < sum(x != y for x, y in given):
             x, y = twice[0]
             raise ValueError(
-                f"some pairs, such as ({x}, {y}), are given both ways and others one way; "
-                f"{DIRECTIONS_ADVICE}, or directions='sum' (--directions sum) to add up amounts"
+                Message(
+                    f"some pairs, such as ({x}, {y}), are given both ways and others one way; ",
+                    DIRECTIONS_ADVICE,
+                    ", or ",
+                    Keyword("directions", "sum"),
+                    " to add up amounts",
+                )
             )
         return "sum"

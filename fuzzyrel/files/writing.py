@@ -1,37 +1,32 @@
-"""Writing relations, tables, partitions and scores as CSV or xlsx."""
+"""Laying out relations, tables, data frames and results as rows of cells, and writing them."""
 
-import csv
-import io
-import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain
-from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
+from fuzzyrel.degrees import Array
 from fuzzyrel.extension import unwrap
 from fuzzyrel.files.atomic import atomic_write
-from fuzzyrel.files.cells.delimited import guard_formula
 from fuzzyrel.files.cells.grid import trimmed
-from fuzzyrel.files.relations import INTEGER_MARK
+from fuzzyrel.files.cells.writers import WRITERS, Row
+from fuzzyrel.files.structure.headers import INTEGER_MARK
 from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation.inputs import Shaped
 from fuzzyrel.relation.reading.frames import Frame, names_in, read_frame
 from fuzzyrel.samples.table import Table
-
-Row = Iterable[object]
 
 
 class Columnar(Protocol):
     """A result that can lay itself out as named columns of equal length."""
 
-    def to_columns(self) -> Mapping[str, Any]: ...
+    def to_columns(self) -> Mapping[str, Iterable[object]]: ...
 
 
-def write_table(path: str | os.PathLike[str], result: Any) -> None:
+def write_table(path: str | os.PathLike[str], result: Shaped | Columnar) -> None:
     """Write a result as .csv or .xlsx, whole or not at all.
 
     The result is a relation, a `Table`, a data frame, or anything with `to_columns()`, such as a
@@ -39,6 +34,20 @@ def write_table(path: str | os.PathLike[str], result: Any) -> None:
     large and few of its degrees are above 0, a list of pairs. Text stays text, even `=1+1`, and
     an undefined number (NaN) is an empty cell.
 
+    Parameters
+    ----------
+    path : str or path
+        The file, whose suffix chooses the format. An existing file is replaced.
+    result : FuzzyRelation, Table, data frame, series or object with ``to_columns()``
+        What to write. The index of a frame is written too, unless it only numbers the rows.
+
+    Notes
+    -----
+    The time is linear in the cells that are written. CSV keeps every float exactly, and xlsx keeps
+    16 digits.
+
+    Examples
+    --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     write_table(f"{folder}/R.csv", FuzzyRelation([[1, 0.8], [0, 1]], labels=["a", "b"]))
@@ -52,7 +61,8 @@ def write_table(path: str | os.PathLike[str], result: Any) -> None:
         write(draft, _rows(result))
 
 
-def _rows(result: Any) -> Iterator[Row]:
+def _rows(result: object) -> Iterator[Row]:
+    """Return the header and the rows of anything that `write_table` takes."""
     if isinstance(result, FuzzyRelation):
         return _relation_rows(result)
     if isinstance(result, Table):
@@ -70,6 +80,7 @@ def _rows(result: Any) -> Iterator[Row]:
 
 
 def _relation_rows(relation: FuzzyRelation) -> Iterator[Row]:
+    """Lay a relation out as a labelled matrix or, if few degrees are above 0, as pairs."""
     is_on_one_set = relation.rows == relation.columns
     for labels in [relation.rows] if is_on_one_set else [relation.rows, relation.columns]:
         _require_distinct_text(labels)
@@ -82,16 +93,18 @@ def _relation_rows(relation: FuzzyRelation) -> Iterator[Row]:
 
 def _require_distinct_text(labels: Sequence[object]) -> None:
     """Refuse labels such as 1 and "1", which would read back as one object."""
+    if {*map(type, labels)} == {int}:
+        return
     seen: dict[str, object] = {}
-    for label in labels if {*map(type, labels)} != {int} else ():
+    for label in labels:
         if (other := seen.setdefault(trimmed(str(label)), label)) is not label:
             raise ValueError(
                 f"the labels {other!r} and {label!r} would be one label in a file; rename one"
             )
 
 
-def _frame_rows(frame: Frame, native: Any) -> Iterator[Row]:
-    """A frame's columns, after its index unless that only numbers the rows."""
+def _frame_rows(frame: Frame, native: object) -> Iterator[Row]:
+    """Lay out a frame's columns, after its index unless that only numbers the rows."""
     if len(frame.shape) not in (1, 2):
         raise ValueError(f"a table has one or two dimensions; got shape {frame.shape}")
     if frame.is_series:
@@ -108,12 +121,12 @@ def _frame_rows(frame: Frame, native: Any) -> Iterator[Row]:
 
 
 def _label_text(label: object) -> str:
-    """A label as text, with the levels of a hierarchical index side by side."""
+    """Return a label as text, with the levels of a hierarchical index side by side."""
     return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
 
 
-def _listed(column: np.ndarray[Any, Any]) -> list[object]:
-    """A column as Python's own values, with None for each missing one."""
+def _listed(column: Array) -> list[object]:
+    """Return a column as Python's own values, with None for each missing one."""
     if column.dtype.kind in "mM":  # `tolist` would give counts of nanoseconds.
         texts = np.datetime_as_string(column, "auto") if column.dtype.kind == "M" else column
         return [None if text == "NaT" else text for text in texts.astype(str).tolist()]
@@ -126,14 +139,15 @@ def _listed(column: np.ndarray[Any, Any]) -> list[object]:
 
 
 def _mark(relation: FuzzyRelation) -> str:
-    """The mark for integer labels. A relation without labels needs none: it matches by position."""
-    is_labelled = relation._operand.rows.given or relation._operand.columns.given
+    """Return the mark for integer labels, or "". A relation without labels matches by position."""
+    operand = unwrap(relation)
+    is_labelled = operand.rows.given or operand.columns.given
     integers = all(type(label) is int for label in chain(relation.rows, relation.columns))
     return INTEGER_MARK if is_labelled and integers else ""
 
 
 def _matrix_rows(
-    corner: str, rows: Sequence[object], columns: Sequence[object], values: np.ndarray[Any, Any]
+    corner: str, rows: Sequence[object], columns: Sequence[object], values: Array
 ) -> Iterator[Row]:
     yield [corner, *map(str, columns)]
     for label, row in zip(rows, values, strict=True):
@@ -141,6 +155,7 @@ def _matrix_rows(
 
 
 def _pair_rows(relation: FuzzyRelation) -> Iterator[Row]:
+    """Lay a relation out as pairs that read back with the same objects in the same order."""
     yield [f"source {_mark(relation)}".strip(), "target", "degree"]
     pairs: Iterable[tuple[object, object, object]] = relation.pairs()
     met = dict.fromkeys(end for x, y, _ in relation.pairs() for end in (x, y))
@@ -150,59 +165,3 @@ def _pair_rows(relation: FuzzyRelation) -> Iterator[Row]:
         diagonal = ((x, x, loops.get(x, 0)) for x in relation.rows)
         pairs = chain(diagonal, (pair for pair in pairs if pair[0] != pair[1]))
     yield from ([str(x), str(y), degree] for x, y, degree in pairs)
-
-
-def _cell(value: object) -> str | float:
-    """A finite number as itself, NaN as an empty cell and all else as text."""
-    if type(value) is str or (type(value) is float and math.isfinite(value)):
-        return value
-    if isinstance(value, str | bool) or not isinstance(value, float | Real):
-        return "" if value is None else str(value)
-    if isinstance(value, Integral):
-        return int(value)
-    number = float(value)
-    return number if math.isfinite(number) else "" if math.isnan(number) else str(number)
-
-
-def _write_csv(path: Path, rows: Iterable[Row]) -> None:
-    # Excel needs the byte-order mark to recognise UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as stream:
-        csv.writer(stream).writerows(map(_csv_cell, row) for row in rows)
-
-
-def _csv_cell(value: object) -> str:
-    cell = _cell(value)
-    return guard_formula(cell) if isinstance(cell, str) else repr(cell).removesuffix(".0")
-
-
-def _write_xlsx(path: Path, rows: Iterable[Row]) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError, FileSizeError
-
-    # The rows go to scratch files beside the draft. The far smaller archive is built in memory,
-    # because XlsxWriter leaves one on disk open if writing fails.
-    archive = io.BytesIO()
-    book = Workbook(archive, {"constant_memory": True, "tmpdir": path.parent})
-    sheet = book.add_worksheet()
-    try:
-        for i, row in enumerate(rows):
-            for j, cell in enumerate(map(_cell, row)):
-                write = sheet.write_string if isinstance(cell, str) else sheet.write_number
-                if cell != "" and write(i, j, cell):  # XlsxWriter reports by its return value
-                    raise ValueError(
-                        f"row {i + 1}, column {j + 1} does not fit an xlsx sheet (1,048,576 rows, "
-                        "16,384 columns, 32,767 characters in a cell); write .csv instead"
-                    )
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from None  # the OSError that it wraps
-    except FileSizeError:
-        raise ValueError("the table is too large for an xlsx file; write .csv instead") from None
-    finally:
-        for scratch in sheet.row_data_fh, sheet.fh:
-            with suppress(OSError):  # Closing tries to write once more.
-                scratch.close()
-    path.write_bytes(archive.getbuffer())
-
-
-WRITERS = {".csv": _write_csv, ".xlsx": _write_xlsx}

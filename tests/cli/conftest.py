@@ -1,11 +1,16 @@
 import json
+import re
 import shlex
+from contextlib import redirect_stdout, suppress
+from functools import cache
+from io import StringIO
 from pathlib import Path
 
 import pytest
 
-from fuzzyrel.cli import main
+from fuzzyrel.cli import commands, main
 
+OPTION = re.compile(r"(?<![\w-])-+[a-z][a-z-]*")
 FILES = {
     "sites.csv": "site,air,water,soil,crops\n"
     "A,80,10,6,2\nB,50,1,6,4\nC,90,6,4,6\nD,40,5,7,3\nE,10,1,2,4\n",
@@ -15,6 +20,20 @@ FILES = {
 }
 
 
+@cache
+def options_of(command):
+    with redirect_stdout(StringIO()) as shown, suppress(SystemExit):
+        main([command, "--help"])
+    usage = shown.getvalue().partition("\n\n")[0]
+    return {"--help", *OPTION.findall(usage)}
+
+
+def foreign_options(text, command):
+    """The options in a text that belong neither to the command nor to one that the text names."""
+    named = [name for name in commands.NAMES if name == command or f"fuzzyrel {name} " in text]
+    return {*OPTION.findall(text)}.difference(*map(options_of, named))
+
+
 class Command:
     """Runs the program in this process, in a folder that has `FILES`."""
 
@@ -22,7 +41,11 @@ class Command:
         self.capsys = capsys
 
     def __call__(self, line, *paths):
-        return main([*shlex.split(line), *map(str, paths)]), *self.capsys.readouterr()
+        arguments = [*shlex.split(line), *map(str, paths)]
+        status, (out, err) = main(arguments), self.capsys.readouterr()
+        # No run may offer an option that its command lacks. An error may quote the user's own.
+        assert foreign_options(out + err, arguments[0] if arguments else "cluster") <= {*arguments}
+        return status, out, err
 
     def text(self, *line):
         status, out, err = self(*line)

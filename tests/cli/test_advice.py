@@ -132,7 +132,7 @@ def test_two_columns_of_answers_are_no_pairs(run, save):
 def test_following_the_advice_gives_the_right_classes(run, save, text, options, steps, classes):
     save("t.csv", text)
     for step in steps:
-        assert step.removesuffix(" .") in run.error(f"cluster t.csv {options}")
+        assert step in run.error(f"cluster t.csv {options}")
         options += f" {step}"
     assert run.json(f"cluster t.csv {options}")["partition"]["classes"] == classes
 

@@ -30,6 +30,8 @@ import pytest
         ("cluster trips.csv --input relation --weights max", "add --symmetric"),
         ("kmeans sites.csv -k 6", "distinct samples"),
         ("kmeans sites.csv --fuzzy --metric manhattan", "no meaning"),
+        ("kmeans sites.csv --seed -1", "fuzzyrel: --seed must be at least 0"),
+        ("kmeans sites.csv -k 0", "fuzzyrel: -k must be at least 1"),
         ("kmeans sites.csv --c 2", "unrecognized"),
         ("check alike.csv --tnorm best", "lukasiewicz"),
         ("check alike.csv --property nice", "transitive"),

@@ -31,7 +31,7 @@ def process(*arguments, stdout=subprocess.PIPE, **environment):
 def test_a_small_table_loads_nothing_heavy(run):
     imports = process("-X", "importtime", "-m", "fuzzyrel", "cluster", "sites.csv").stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "fuzzyrel.cli.commands.cluster" in loaded
+    assert "fuzzyrel.clustering.dynamic" in loaded
     assert not loaded & {"numba", "sympy", "pandas", "matplotlib", "scipy.stats", "rich"}
 
 

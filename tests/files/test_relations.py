@@ -66,7 +66,7 @@ def test_symmetric_and_weights_apply_to_a_matrix(text_file):
     [
         (",a,b\na,1,1.2\nb,0,1", "row 2, column 3 ('b') holds 1.2; degrees lie in [0, 1]"),
         (",a,b\na,1,\nb,0,1", "row 2, column 3 ('b') is empty"),
-        ("from,to,trips\na,b,30", "--weights"),
+        ("from,to,trips\na,b,30", "weights='max'"),
         ("a,b,high\nb,c,0.5", "row 1, column 3 holds 'high'"),
         ("from,to,degree\na,b,1\nb,,0.5", "row 3, column 2 is empty"),
         ("from,to\n12,13\n13,NaN\n14,12", "row 3, column 2 holds 'NaN'"),

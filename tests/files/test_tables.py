@@ -102,7 +102,7 @@ def test_the_encoding_is_judged_on_the_whole_file(text_file):
         ("x\n1,5\n2,25\n7,5", "row 1 has 1 headings"),
         ("town,x\na,1,5\nb,2,25", "decimal commas"),
         ("x,y\nlow,1\nlow,3\n3.5,1", "row 2, column 1 ('x') holds 'low'"),
-        ("n,x\n21,5\n22,3\n23,8", "--id"),
+        ("n,x\n21,5\n22,3\n23,8", "id=1"),
         ("nm,400,410,420\na,.1,.2,.3\nb,.3,.2,.5", "header=True"),
         ("name,x,y\n", "no rows of data"),
         ("name,kind\na,b\nc,d", "no column holds numbers"),

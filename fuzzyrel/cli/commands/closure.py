@@ -1,12 +1,17 @@
-"""`fuzzyrel closure`."""
+"""`fuzzyrel closure`: the transitive closure of a relation under a t-norm."""
 
 from argparse import Namespace
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import fuzzyrel
 from fuzzyrel import tnorms
-from fuzzyrel.cli.reading.sources import load_relation
+from fuzzyrel.cli.options import (
+    Command,
+    add_relation_options,
+    add_tnorm_option,
+)
+from fuzzyrel.cli.sources import load_relation
 from fuzzyrel.extension import require_memory, unwrap
 from fuzzyrel.relation import FuzzyRelation, display
 from fuzzyrel.relation.display import counted
@@ -14,10 +19,13 @@ from fuzzyrel.relation.display import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+# An estimate of the memory that one pair takes, as Python objects and then as text.
 JSON_BYTES_PER_PAIR = 300
 
 
 class ClosureReport:
+    """The `Report` of a closure. The screen shows only a corner of a large one."""
+
     def __init__(self, options: Namespace) -> None:
         self._tnorm = tnorms.get(options.tnorm)
         self._relation, self._account = load_relation(options)
@@ -34,7 +42,7 @@ class ClosureReport:
             corner = self._closure.restrict(self._closure.labels[: display.MOST_COLUMNS // 2])
             yield f"{corner}\nThe first objects only; --output closure.csv has all {size:,}."
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> dict[str, object]:
         closure = self._closure
         size = unwrap(closure).count_pairs()
         require_memory(JSON_BYTES_PER_PAIR * size, "this closure as JSON", "use --output")
@@ -52,3 +60,11 @@ class ClosureReport:
         tree = fuzzyrel.PartitionTree(self._closure) if self._closure.is_symmetric() else None
         figure.set_size_inches(8, 7)
         fuzzyrel.plot.heatmap(self._closure, tree=tree, ax=figure.subplots())
+
+
+COMMAND = Command(
+    purpose="find the transitive closure of a relation",
+    file="RELATION",
+    options=[add_tnorm_option, add_relation_options],
+    run=ClosureReport,
+)

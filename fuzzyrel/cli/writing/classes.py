@@ -1,16 +1,17 @@
-"""A partition's classes by name, and the notes on them."""
-
-from typing import Any
+"""A partition's classes, as text and as JSON."""
 
 from fuzzyrel.cli.writing.text import listing
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.relation.display import counted
 
-# Past so many objects, the classes share so many lines.
-MOST_NAMED, MOST_LINES = 60, 12
+# Up to this many objects, all are named.
+MOST_NAMED = 60
+# With more objects, the classes share this many lines.
+MOST_LINES = 12
 
 
 def class_lines(partition: Partition) -> str:
+    """List the members of each class or, for many objects, some members of the largest classes."""
     sizes, is_small = partition.sizes, len(partition.labels) <= MOST_NAMED
     largest = sorted(range(len(sizes)), key=lambda number: -sizes[number])
     shown = sorted(largest if is_small else largest[:MOST_LINES])
@@ -26,7 +27,7 @@ def class_lines(partition: Partition) -> str:
     return "\n".join(lines)
 
 
-def class_data(partition: Partition) -> dict[str, Any]:
+def class_data(partition: Partition) -> dict[str, object]:
     return {
         "classes": [list(map(str, members)) for members in partition],
         "sizes": partition.sizes,

@@ -1,4 +1,4 @@
-"""The files of --output and --plot."""
+"""Checking and writing the files of --output and --plot."""
 
 import importlib
 import sys
@@ -10,7 +10,7 @@ from pathlib import Path
 from fuzzyrel.cli.writing.report import Report
 from fuzzyrel.files import atomic_write, write_table
 from fuzzyrel.files.atomic import writable_target
-from fuzzyrel.files.writing import WRITERS
+from fuzzyrel.files.cells.writers import WRITERS
 from fuzzyrel.relation.display import printable
 
 PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -51,6 +51,8 @@ def write(report: Report, options: Namespace) -> None:
 
 
 def _save_picture(report: Report, path: Path) -> None:
+    """Draw a report into a file, and print each distinct warning as one line."""
+    # Matplotlib is optional, and slow to load.
     from matplotlib.figure import Figure
 
     # A warning, such as that of a missing font, comes once for each part of the picture.

@@ -1,9 +1,9 @@
-"""What every command gives, and its printed forms."""
+"""The `Report` that every command returns, and its printed forms."""
 
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from fuzzyrel.files.writing import Columnar
 from fuzzyrel.relation import FuzzyRelation
@@ -16,28 +16,29 @@ class Report(Protocol):
     """A command's finding in four forms, each worked out only if it is asked for."""
 
     def paragraphs(self) -> Iterator[str]:
-        """For the screen, with every label made printable."""
+        """Yield the text for the screen, with every label made printable."""
 
-    def data(self) -> dict[str, Any]:
-        """For --json."""
+    def data(self) -> dict[str, object]:
+        """Return the object that --json prints."""
 
     def result(self) -> FuzzyRelation | Columnar:
-        """For --output."""
+        """Return what --output writes."""
 
     def draw(self, figure: "Figure") -> None:
-        """For --plot."""
+        """Draw the picture of --plot on an empty figure."""
 
 
 class Columns(NamedTuple):
     """Named columns, as `write_table` takes them."""
 
-    by_name: Mapping[str, Sequence[Any]]
+    by_name: Mapping[str, Sequence[object]]
 
-    def to_columns(self) -> Mapping[str, Sequence[Any]]:
+    def to_columns(self) -> Mapping[str, Sequence[object]]:
         return self.by_name
 
 
-def records(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+def records(columns: Mapping[str, Sequence[object]]) -> list[dict[str, object]]:
+    """Turn named columns into one dictionary for each row."""
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
@@ -49,8 +50,8 @@ def as_json(report: Report) -> str:
     return json.dumps(_strict(report.data()), allow_nan=False)
 
 
-def _strict(value: Any) -> Any:
-    """JSON has neither NaN nor infinity, so they become null and the text "inf"."""
+def _strict(value: object) -> object:
+    """Replace NaN by None and infinity by the text "inf" throughout, since JSON has neither."""
     if isinstance(value, dict):
         return {key: _strict(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

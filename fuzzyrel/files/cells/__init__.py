@@ -1,1 +1,7 @@
-"""From the bytes of a file to a grid of cells."""
+"""Between the bytes of a file and a grid of cells.
+
+`source` opens a file and chooses its reader: `delimited` for text, or `workbook` with `markup` for
+spreadsheets. Each gives a `grid.Grid` within the size that `limits` allows. The cells stay text
+until `numbers` parses them, since the meaning of 1,234 depends on its column. `writers` goes the
+other way, from rows to CSV or xlsx.
+"""

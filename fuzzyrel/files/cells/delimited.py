@@ -1,4 +1,8 @@
-"""The cells of CSV, TSV and space-separated text."""
+"""Reading the cells of CSV, TSV and space-separated text.
+
+chardet finds the encoding, and the `csv` module splits the rows. The separator is chosen by trying
+each candidate on the first lines.
+"""
 
 import csv
 import io
@@ -6,75 +10,92 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, islice
+from typing import TextIO
 
 import chardet
 import numpy as np
-from numpy.typing import NDArray
 
 from fuzzyrel.files.cells import limits
-from fuzzyrel.files.cells.grid import INVISIBLE_MARKS, Grid, trimmed
+from fuzzyrel.files.cells.grid import INVISIBLE_MARKS, Cells, Grid, Integers, trimmed
 from fuzzyrel.files.cells.numbers import is_number
+from fuzzyrel.remedies import Keyword, Message
 
 SEPARATORS = "\t;|,；，"  # in order of preference: a comma may also be a decimal mark
 _SAMPLE_LINES = 100
 _SAMPLE_CELLS = 20
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*')  # a first line that Excel understands
-# Neither pattern goes back over a run, which on a long line would take quadratic time.
+# A line of numbers between spaces, perhaps after a name. This pattern and the next never backtrack
+# over a run of characters, which on a long line would take quadratic time.
 _SPACED_NUMBERS = re.compile(
     r" *(?>([^\s,;|]+ +(?=\S+ +\S))*)[-+]?\d+([.,]\d+)?( +[-+]?\d+([.,]\d+)?)+\s*"
 )
+# The apostrophe that `guard_formula` adds.
 _FORMULA_GUARD = re.compile(r"'(?<!'')'*[-+=@]")
 _SPACES_AFTER_QUOTE = re.compile(r'" ++(?=[\r\n])')
 _SEPARATORS_AS_SPACES = bytes.maketrans(b",;", b"  ")
 
 
 def read_delimited(data: bytes, encoding: str | None) -> Grid:
-    """Decode the text, find its separator and split it."""
+    """Decode the text, find its separator, and split it into a grid."""
     encoding = encoding or _detect_encoding(data)
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f"the text cannot be read as {encoding} ({error}); name its encoding (--encoding)"
-        ) from None
-    # A spreadsheet exports a row of separators for each empty row that has a colour or a border.
-    text = text.rstrip(",;\t \r\n")
-    if '"' in text:  # A space after the last closing quote is harmless, but csv would refuse it.
-        text = _SPACES_AFTER_QUOTE.sub('"', text)
-    guarded = "'" in text and bool(_FORMULA_GUARD.search(text))
+    text = _decode(data, encoding)
+    # One search of the whole text saves most files a slower step for each cell.
+    has_guards = "'" in text and bool(_FORMULA_GUARD.search(text))
     has_marks = any(mark in text for mark in INVISIBLE_MARKS)
     # A StringIO would take four bytes for each character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     del text
-    head = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
-    lines.seek(0)
-    declared = _DECLARED_SEPARATOR.fullmatch(lines.readline())
-    separator = declared[1] if declared else _find_separator(head)
-    lines.seek(0)
-    rows = _split(lines, separator)
-    if declared:
-        lines.readline()
-        rows = chain([[]], rows)
-
+    separator, rows = _separator_and_rows(lines)
     flat, widths, field_counts = _gather(rows)
     flat = list(map(trimmed if has_marks else str.strip, flat))
-    if guarded:
+    if has_guards:
         flat = [cell[1:] if _FORMULA_GUARD.match(cell) else cell for cell in flat]
-    numbers, width = np.flatnonzero(widths), widths.max(initial=0)
-    limits.check_cells(len(numbers), width)
-    cells = np.fromiter(flat, object, len(flat))
-    if len(flat) < len(numbers) * width:
-        given, cells = cells, np.full((len(numbers), width), "", dtype=object)
-        cells[np.arange(width) < widths[numbers, None]] = given
-    cells = cells.reshape(len(numbers), width)
-    grid = Grid(cells, numbers + 1, np.arange(width) + 1, separator, encoding)
-    return replace(grid, field_counts=field_counts).compact()
+    filled_rows = np.flatnonzero(widths)
+    cells = _rectangle(flat, widths[filled_rows])
+    columns = np.arange(cells.shape[1]) + 1
+    grid = Grid(cells, filled_rows + 1, columns, separator, encoding, field_counts=field_counts)
+    return grid.compact()
 
 
-def _gather(rows: Iterable[list[str]]) -> tuple[list[str], NDArray[np.int_], NDArray[np.int_]]:
-    """All cells in one list, and each row's length without and with its last empty cells."""
+def _decode(data: bytes, encoding: str) -> str:
+    """Return the text without the stray marks and padding that programs leave in it."""
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "").rstrip("\x1a")
+    except (UnicodeError, LookupError) as error:
+        fault = f"the text cannot be read as {encoding} ({error})"
+        raise ValueError(Message(fault, "; pass another ", Keyword("encoding"))) from None
+    # A spreadsheet exports a row of separators for each empty row that has a colour or a border.
+    text = text.rstrip(",;\t \r\n")
+    # A space after the last closing quote is harmless, but csv would refuse it.
+    return _SPACES_AFTER_QUOTE.sub('"', text) if '"' in text else text
+
+
+def _separator_and_rows(lines: TextIO) -> tuple[str, Iterator[list[str]]]:
+    """Return the separator, which the first line may declare, and the rows that it gives."""
+    if declared := _DECLARED_SEPARATOR.fullmatch(lines.readline()):
+        # An empty row takes the place of that line, so that the others keep their numbers.
+        return declared[1], chain([[]], _split(lines, declared[1]))
+    lines.seek(0)
+    separator = _find_separator(list(islice(filter(str.strip, lines), _SAMPLE_LINES)))
+    lines.seek(0)
+    return separator, _split(lines, separator)
+
+
+def _rectangle(flat: list[str], widths: Integers) -> Cells:
+    """Arrange cells in rows of the given lengths, and fill short rows up with empty cells."""
+    height, width = len(widths), widths.max(initial=0)
+    limits.check_cells(height, width)
+    given = np.fromiter(flat, object, len(flat))
+    if len(flat) == height * width:
+        return given.reshape(height, width)
+    cells = np.full((height, width), "", dtype=object)
+    cells[np.arange(width) < widths[:, None]] = given
+    return cells
+
+
+def _gather(rows: Iterable[list[str]]) -> tuple[list[str], Integers, Integers]:
+    """Return all cells in one list, and each row's length without and with its last empty cells."""
     flat: list[str] = []  # one list, because millions of small ones keep the collector busy
     widths: list[int] = []
     padded: dict[int, int] = {}
@@ -104,7 +125,7 @@ def _gather(rows: Iterable[list[str]]) -> tuple[list[str], NDArray[np.int_], NDA
 
 
 def guard_formula(text: str) -> str:
-    """Text with an apostrophe in front if a spreadsheet would run it; reading takes that off."""
+    """Put an apostrophe before text that a spreadsheet would run. Reading takes it off again."""
     return f"'{text}" if text.lstrip("'").startswith(("-", "+", "=", "@")) else text
 
 
@@ -132,7 +153,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _sample(head: list[str], separator: str) -> list[list[str]]:
-    """The later half of the first rows, where titles are over."""
+    """Split the first lines, and return their later half, where any titles are over."""
     rows: list[list[str]] = []
     with suppress(csv.Error):  # a wrong separator, or the head ends inside quotes
         rows.extend(_split(head, separator))
@@ -140,7 +161,7 @@ def _sample(head: list[str], separator: str) -> list[list[str]]:
 
 
 def _find_separator(head: list[str]) -> str:
-    """The separator that splits most rows, and of several the one that lays bare most numbers."""
+    """Return a separator that splits most rows: of several, the one that yields most numbers."""
     if head and all(_SPACED_NUMBERS.fullmatch(line) for line in head[len(head) // 2 :]):
         return " "
     for candidates in (SEPARATORS, " "):

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-Cells = NDArray[Any]  # of str, which NumPy holds as objects
+# Each cell is a str. NumPy holds it as an object, and has no annotation for that.
+Cells = NDArray[Any]
+Integers = NDArray[np.int_]
+Selection = slice | list[int] | Integers
 
 # Spreadsheets and web pages leave these around names, where they make equal names differ.
 INVISIBLE_MARKS = (
@@ -26,36 +29,53 @@ NO_RESULT = (
 
 
 def trimmed(text: str) -> str:
-    """The text without the spaces and invisible marks at its ends."""
+    """Return the text without the spaces and invisible marks at its ends."""
     return text.strip() if text.isascii() else text.strip(_PADDING)
 
 
+def is_labelled_square(first_row: Cells | Sequence[str], names: Cells) -> bool:
+    """Tell whether a row repeats, after its corner, the names of the rows below, in any order."""
+    return len(names) == len(first_row) - 1 and {*first_row[1:]} == {*names}
+
+
+def first_few(numbers: Integers, most: int) -> str:
+    """List the numbers of some rows or columns for a message, as in "3, 5 and 12 more"."""
+    listed = ", ".join(map(str, numbers[:most]))
+    return listed if len(numbers) <= most else f"{listed} and {len(numbers) - most:,} more"
+
+
 class StoredNumber(str):
-    """A number that a workbook holds as one, so that its point is a decimal point for certain."""
+    """A cell that a workbook stores as a number, so that its point is surely a decimal point."""
 
     __slots__ = ()
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Stripped cells, with the file's own row and column numbers, counted from 1.
+    """Trimmed cells, with the file's own numbers for their `rows` and `columns`, from 1.
 
-    `skipped` holds the text that was cut away, and `notes` holds sentences about how the file was
-    read. `field_counts` gives the number of fields, empty ones included, in each row of a text
-    file. `triangle` is set if the file gave one half of a symmetric matrix. The other half then
-    holds zeros, and the matrix has labels on both sides or on neither.
+    The readers cut a grid down step by step. Each step returns a new grid, which carries along what
+    a report or an error needs to say:
+
+    - `separator` and `encoding` describe a text file, and `sheet` and `other_sheets` a workbook.
+    - `skipped` holds the text that was cut away, and `notes` holds sentences about the reading.
+    - `field_counts` gives the number of fields, empty ones included, in each row of a text file.
+    - `transposed` says that `rows` are the columns of the file.
+    - `triangle` is set if the file gave one half of a symmetric matrix. The other half then holds
+      zeros, and the matrix has labels on both sides or on neither.
+    - `has_uncalculated` says that some cell may be `UNCALCULATED`.
     """
 
     cells: Cells
-    rows: NDArray[np.int_]
-    columns: NDArray[np.int_]
+    rows: Integers
+    columns: Integers
     separator: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     other_sheets: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    field_counts: NDArray[np.int_] | None = None
+    field_counts: Integers | None = None
     transposed: bool = False
     triangle: Literal["labelled", "bare"] | None = None
     has_uncalculated: bool = False
@@ -68,22 +88,24 @@ class Grid:
     def width(self) -> int:
         return len(self.columns)
 
-    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Grid:
-        """The rows and columns that two NumPy indices select."""
+    def take(self, rows: Selection = slice(None), columns: Selection = slice(None)) -> Grid:
+        """Return the rows and columns that two NumPy indices select."""
         cells = self.cells[rows][:, columns]
         return replace(self, cells=cells, rows=self.rows[rows], columns=self.columns[columns])
 
     def compact(self) -> Grid:
-        """The grid without its blank rows and columns."""
+        """Return the grid without its blank rows and columns."""
         filled = self.cells.astype(bool)
-        return self if filled.all() else self.take(filled.any(axis=1), filled.any(axis=0))
+        if filled.all():
+            return self
+        return self.take(np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0)))
 
     def keep(self, start: int, stop: int) -> Grid:
-        """The rows from start to stop, with the text of the others added to `skipped`."""
+        """Return the rows from start to stop, with the text of the others added to `skipped`."""
         return self.take(slice(start, stop)).skipping([*self.cells[:start], *self.cells[stop:]])
 
     def skipping(self, rows: Iterable[Cells]) -> Grid:
-        """The grid with the text of some rows of cells added to `skipped`."""
+        """Return the grid with the text of some rows of cells added to `skipped`."""
         lines = (" ".join(filter(None, row)) for row in rows)
         return replace(self, skipped=(*self.skipped, *filter(None, lines)))
 
@@ -92,8 +114,14 @@ class Grid:
 
     def require_calculated(self) -> None:
         """Refuse a grid that holds a formula without a result."""
-        for i, j in np.argwhere(self.cells == UNCALCULATED)[:1] if self.has_uncalculated else ():
-            raise ValueError(f"{self.place(i, j)} holds {NO_RESULT}")
+        if self.has_uncalculated and len(places := np.argwhere(self.cells == UNCALCULATED)):
+            raise ValueError(f"{self.place(*places[0])} holds {NO_RESULT}")
+
+    def labels(self) -> Cells:
+        """Return the cells for use as labels, of which none may be empty."""
+        if len(places := np.argwhere(~self.cells.astype(bool))):
+            raise ValueError(f"{self.place(*places[0])} is empty, and a label is needed")
+        return self.cells
 
     def transpose(self) -> Grid:
         return replace(
@@ -101,7 +129,7 @@ class Grid:
         )
 
     def place(self, i: int, j: int, name: str = "") -> str:
-        """Where cell (i, j) is in the file; `name` is the heading of column j."""
+        """Say where cell (i, j) is in the file. `name` is the heading of column j."""
         named = f" ({name!r})" if name else ""
         if self.transposed:
             return f"row {self.columns[j]}{named}, column {self.rows[i]}"

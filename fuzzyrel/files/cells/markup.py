@@ -3,6 +3,9 @@
 Calamine reads the values. It allocates the whole rectangle around them, so the size of that
 rectangle is checked here first. The same pass finds what calamine does not report: hidden rows
 and columns, formulas without a result, and the merged cells of an ods file.
+
+The pass searches pieces of the XML with regular expressions, so it builds no object for each cell
+and holds little of a large sheet in memory.
 """
 
 import posixpath
@@ -17,10 +20,10 @@ from zipfile import ZipFile
 
 from fuzzyrel.files.cells import limits
 from fuzzyrel.files.cells.grid import NO_RESULT
+from fuzzyrel.tuning import files as tuning
 
 Place = tuple[int, int]  # a row and a column, counted from 0 as calamine counts them
 
-_CHUNK_BYTES = 1 << 20
 _DIGITS, _LETTERS = string.digits.encode(), string.ascii_uppercase.encode()
 _ATTRIBUTE = re.compile(rb"""(?<![\w-])([\w-]++)\s*=\s*["']([^"']*)""")
 # The name, such as B7, of a cell that has contents. One that has only a style has none.
@@ -71,7 +74,7 @@ class Package:
             raise ValueError("this is a zip archive and no workbook; unpack it, and name its table")
 
     def markup(self, name: str, index: int) -> Markup:
-        """The findings for the sheet of this name and position; an error if it is too large."""
+        """Return the findings for the sheet of this name and position. Refuse one too large."""
         if self._ods_sheets is not None:
             return self._ods_sheets[index]
         book_part = self._linked_part("", "Type", "/officeDocument")
@@ -85,7 +88,10 @@ class Package:
         return _scan_xlsx(self._chunks(self._linked_part(book_part, "Id", link), b"c>"), is_stale)
 
     def _linked_part(self, source: str, attribute: str, value: str) -> str:
-        """The part that `source` links to, by the link whose attribute is `value` or ends in it."""
+        """Return the part that `source` links to, by the link whose attribute is `value`.
+
+        A value that starts with "/" need only match the end of the attribute.
+        """
         folder, name = posixpath.split(source)
         for link in self._tree(posixpath.join(folder, "_rels", f"{name}.rels")):
             found = link.get(attribute, "")
@@ -99,22 +105,27 @@ class Package:
             return ElementTree.fromstring(archive.read(self._parts[part]))
 
     def _chunks(self, part: str, cell_end: bytes) -> Iterator[bytes]:
-        """A part's XML in pieces that end after a cell or, where there is none, after any tag."""
+        """Yield a part's XML in pieces that end after a cell or, without one, after any tag."""
         with ZipFile(self._path) as archive, archive.open(self._parts[part]) as stream:
             rest = b""
-            while block := stream.read(_CHUNK_BYTES):
-                xml = rest[-_CHUNK_BYTES:] + block
+            while block := stream.read(tuning.XML_CHUNK_BYTES):
+                xml = rest[-tuning.XML_CHUNK_BYTES :] + block
                 whole, end, rest = xml.rpartition(cell_end if cell_end in xml else b">")
                 yield whole + end
             yield rest
 
 
 def _part_key(name: str) -> str:
-    """The names of parts ignore case, and some programs write them with backslashes."""
+    """Normalise the name of a part, since case is ignored and some programs write backslashes."""
     return posixpath.normpath(name.replace("\\", "/")).lstrip("/").lower()
 
 
 def _scan_xlsx(chunks: Iterator[bytes], is_stale: bool) -> Markup:
+    """Return the findings for one sheet of an xlsx file.
+
+    `is_stale` says that the workbook asks to be recalculated. A column in which every formula
+    stores 0 then counts as never calculated.
+    """
     markup = Markup()
     rows: list[int] = []  # the least and the greatest so far
     columns: set[int] = set()
@@ -150,11 +161,18 @@ def _scan_xlsx(chunks: Iterator[bytes], is_stale: bool) -> Markup:
 
 
 def _scan_ods(chunks: Iterator[bytes]) -> list[Markup]:
-    """The findings for every sheet. One tag can repeat a row or a cell any number of times."""
+    """Return the findings for every sheet of an ods file.
+
+    Tags carry no addresses, and one tag can repeat a row or a cell any number of times, so the scan
+    counts its way through the sheet. `row` and `column` count the rows and the cells so far, and
+    `copies` is how often the present row is repeated. `size` estimates the bytes of all cells once
+    the repeats are written out.
+    """
     sheets: list[Markup] = []
     markup, merged = Markup(), list[tuple[Place, Place]]()
     row = column = declared_columns = copies = size = 0
-    top = left = right = 0  # of the cells that hold something; `top` is 0 until there is one
+    # The edges of the cells that hold something. `top` is 0 until there is such a cell.
+    top = left = right = 0
     for xml in chunks:
         for kind, attributes, text in _ODS_TAG.findall(xml):
             count = _ods_count(_ODS_REPEAT, attributes)
@@ -162,7 +180,8 @@ def _scan_ods(chunks: Iterator[bytes]) -> list[Markup]:
                 place = row - copies, column
                 column += count
                 if b"value" in attributes or b":formula" in attributes:
-                    top, left = (top, min(left, place[1])) if top else (place[0] + 1, place[1])
+                    left = min(left, place[1]) if top else place[1]
+                    top = top or place[0] + 1
                     right = max(right, column)
                     limits.check_cells(row - top + 1, right - left)
                     size += copies * count * (len(attributes) + len(text))
@@ -180,23 +199,26 @@ def _scan_ods(chunks: Iterator[bytes]) -> list[Markup]:
                 first, declared_columns = declared_columns + 1, declared_columns + count
                 if _ODS_HIDDEN.search(attributes):
                     markup.hidden_columns.append(range(first, first + count))
-            else:
+            else:  # A new sheet begins.
                 row = declared_columns = top = right = 0
-                sheets.append(markup := Markup(merged=(merged := [])))
+                merged = []
+                markup = Markup(merged=merged)
+                sheets.append(markup)
     return sheets
 
 
 def _ods_count(pattern: re.Pattern[bytes], attributes: bytes) -> int:
+    """Return the count of repeats or of spanned cells in a tag, which is 1 unless it is given."""
     return int(found[1]) if (found := pattern.search(attributes)) else 1
 
 
 def _count(digits: bytes) -> int:
-    """The number in an attribute, or 0 if it is missing or damaged."""
+    """Return the number in an attribute, or 0 if it is missing or damaged."""
     return int(digits[:20]) if digits.isdigit() else 0
 
 
 def _place(name: bytes) -> Place | None:
-    """The place of the cell with a name such as B7."""
+    """Return the place of the cell with a name such as B7, or None if the name is damaged."""
     letters = name.rstrip(_DIGITS)
     if not (letters.isupper() and letters.isalpha() and (row := _count(name[len(letters) :]))):
         return None
@@ -204,4 +226,5 @@ def _place(name: bytes) -> Place | None:
 
 
 def _column_number(letters: bytes) -> int:
+    """Return the number of a column from its letters: A is 1, and AA is 27."""
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))

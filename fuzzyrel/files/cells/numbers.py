@@ -1,4 +1,9 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, 12 %, $3 and (4)."""
+"""Reading numbers as people write them: 1,234.5 and 1.234,5, 12 %, $3 and (4).
+
+The decimal mark is chosen for a whole column. A cell such as 12,5 proves it, while 1,234 could be
+read either way. A column without proof follows the other columns or the file's separator, and if
+those leave a doubt, the user is asked.
+"""
 
 import re
 import unicodedata
@@ -11,13 +16,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyrel.files.cells.grid import Cells, Grid, StoredNumber
+from fuzzyrel.remedies import Keyword, Message
+from fuzzyrel.tuning import files as tuning
 
 Floats = NDArray[np.float64]
 
 # A file does not say in what precision it was computed, so this allows for single precision.
 ROUNDING = 1e-6
-_VOTES = 9  # cells that decide a column's decimal mark; any that disagree are errors
+# So many proofs decide a column's decimal mark by majority. Any cell that disagrees is an error.
+_VOTES = 9
 _OTHER_MARK = {".": ",", ",": "."}
+# For each decimal mark, a number with optional groups of digits, exponent and percent sign.
 _GRAMMAR = {
     mark: re.compile(
         rf"[-+]?(([1-9]\d{{0,2}}(,\d\d)*([{group} '’]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -27,7 +36,8 @@ _GRAMMAR = {
 }
 _BARE = re.compile(r"-?\d+(\.\d+)?")
 _EITHER_WAY = re.compile(r"^-?[1-9]\d{0,2}[.,]\d{3}$", re.M)
-# Spaces are tried only from the first of a run, which keeps the time linear.
+# Currency signs, spaces before % and invisible marks. A match of spaces starts only at the first
+# of a run, which keeps the time linear.
 _DECORATION = re.compile(r"^'|(?:(?<!\s)\s+)?[$€£¥₹]\s*|(?<!\s)\s+(?=%)|[\u200b-\u200f\ufeff]")
 _MISSING = re.compile(
     r"|[-–—?./*]+|#.+[!?]|NA|na|NaN|nan|(?i:#?n/a|n\.[ad]\.|null|none|[-+]?inf(inity)?)"
@@ -35,39 +45,43 @@ _MISSING = re.compile(
 _WITH_UNIT = re.compile(r"[-+<>~≈]?\d[\d.,]* ?[^\d\s.,:-][^\d\s]{0,7}\d?")
 _LETTER = re.compile(r"[^\W\deEｅＥ]")  # No number has a letter but the e of its exponent.
 _PLAIN_WORD = re.compile(rf"(?!(?:{_MISSING.pattern})\Z).*?{_LETTER.pattern}")
-_CELLS_AT_ONCE = 1024
 
 
 def is_number(cell: str) -> bool:
+    """Tell whether the cell is a number under either decimal mark."""
     return bool(_BARE.fullmatch(cell) or (not _LETTER.search(cell) and _marks(_plain(cell))))
 
 
 def numbers_among(cells: Iterable[str]) -> Iterable[str]:
-    """The cells that are numbers, found lazily, and quickly among names."""
+    """Iterate lazily over the cells that are numbers. Names are passed over quickly."""
     return filter(is_number, filterfalse(_LETTER.search, cells))
 
 
 def is_missing(cell: str) -> bool:
-    """Whether the cell is empty, or holds a sign such as `NA` or `?` in place of a number."""
+    """Tell whether the cell is empty, or holds a sign such as `NA` or `?` in place of a number."""
     return bool(_MISSING.fullmatch(cell))
 
 
 def is_word(cell: str) -> bool:
-    """Whether the cell is text, as opposed to a number or the sign of a missing one."""
+    """Tell whether the cell is text, as opposed to a number or the sign of a missing one."""
     return not is_number(cell) and not is_missing(cell)
 
 
 def has_unit(cell: str) -> bool:
+    """Tell whether the cell is a number with a unit, such as 12 kg."""
     return bool(_WITH_UNIT.fullmatch(cell))
 
 
 def holds_numbers(column: Cells) -> bool:
-    """Whether numbers are at least as common in the whole column as words."""
+    """Tell whether numbers are at least as common in the whole column as words.
+
+    Two quick patterns settle plain numbers and plain words, and only the rest take the full test.
+    """
     lead = 0  # of numbers over words
-    for start in range(0, len(column), _CELLS_AT_ONCE):
+    for start in range(0, len(column), tuning.CELLS_AT_ONCE):
         if abs(lead) > len(column) - start:
             break  # The cells that remain cannot change the answer.
-        cells = column[start : start + _CELLS_AT_ONCE].tolist()
+        cells = column[start : start + tuning.CELLS_AT_ONCE].tolist()
         others = list(filterfalse(_BARE.fullmatch, cells))
         unclear = list(filterfalse(_PLAIN_WORD.match, others))
         lead += len(cells) - len(others) + sum(map(is_number, unclear))
@@ -76,7 +90,7 @@ def holds_numbers(column: Cells) -> bool:
 
 
 def read_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
-    """Every cell as a finite number, or an error that gives the first that is not."""
+    """Return every cell as a finite number, or raise an error that gives the first that is not."""
     values = parse_numbers(grid, names, decimal)
     if fault := first_fault(grid, names, values):
         raise ValueError(fault)
@@ -84,7 +98,7 @@ def read_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Float
 
 
 def parse_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floats:
-    """Every cell as a number, with NaN for those that are none. `names` are the headings."""
+    """Return every cell as a number, with NaN for those that are none. `names` are the headings."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ','; got {decimal!r}")
     columns = list(grid.cells.T)
@@ -98,7 +112,7 @@ def parse_numbers(grid: Grid, names: Sequence[str], decimal: str | None) -> Floa
 
 
 def first_fault(grid: Grid, names: Sequence[str], values: Floats) -> str | None:
-    """The place of the first cell that gave no finite number, and what is wrong with it."""
+    """Describe the first cell that gave no finite number, or return None if there is none."""
     if (finite := np.isfinite(values)).all():
         return None
     i, j = np.argwhere(~finite)[0]
@@ -113,7 +127,7 @@ def first_fault(grid: Grid, names: Sequence[str], values: Floats) -> str | None:
 
 
 def _plain(cell: str) -> str:
-    """The cell without currency signs and typographic forms."""
+    """Return the cell without currency signs and typographic forms, and with (4) as -4."""
     text = _DECORATION.sub("", unicodedata.normalize("NFKC", cell)).strip().replace("−", "-")
     if not {*cell}.isdisjoint("⁰¹²³⁴⁵⁶⁷⁸⁹①②③④⑤⑥⑦⑧⑨"):  # 10² is not 102
         return cell
@@ -121,19 +135,19 @@ def _plain(cell: str) -> str:
 
 
 def _marks(text: str) -> list[str]:
-    """The decimal marks under which the text is a number."""
+    """Return the decimal marks under which the text is a number."""
     return [mark for mark, grammar in _GRAMMAR.items() if grammar.fullmatch(text)]
 
 
 def _punctuated(column: Cells) -> list[str]:
-    """The cells whose value could depend on the decimal mark."""
+    """Return the cells whose value could depend on the decimal mark."""
     return [c for c in column if ("." in c or "," in c) and type(c) is not StoredNumber]
 
 
 def _shown_mark(column: Cells) -> str | None:
-    """The decimal mark that a column proves: 12,5 does, and 1,234 does not."""
-    starts = range(0, len(column), _CELLS_AT_ONCE)
-    pieces = (column[start : start + _CELLS_AT_ONCE] for start in starts)
+    """Return the decimal mark that a column proves, if any: 12,5 is a proof, and 1,234 is none."""
+    starts = range(0, len(column), tuning.CELLS_AT_ONCE)
+    pieces = (column[start : start + tuning.CELLS_AT_ONCE] for start in starts)
     texts = (_EITHER_WAY.sub("", "\n".join(_punctuated(piece))) for piece in pieces)
     cells = (cell for text in texts for cell in text.split("\n"))
     readings = (_marks(_plain(cell)) for cell in cells if cell)
@@ -142,7 +156,11 @@ def _shown_mark(column: Cells) -> str | None:
 
 
 def _implied_mark(grid: Grid, j: int, name: str, proven: list[str]) -> str:
-    """The decimal mark of a column that proves none, from the other columns or the separator."""
+    """Return the decimal mark of column j, which proves none itself, or ask for it.
+
+    `proven` holds the marks that the other columns prove. Unless they agree on one, the separator
+    decides, provided that no cell of the column casts doubt on its usual mark.
+    """
     if len(proven) == 1:
         return proven[0]
     usual = "," if grid.separator == ";" else "."
@@ -152,14 +170,19 @@ def _implied_mark(grid: Grid, j: int, name: str, proven: list[str]) -> str:
         if (proven or _OTHER_MARK[usual] in cell) and is_number(cell):
             place = grid.place(list(grid.cells[:, j]).index(cell), j, name)
             raise ValueError(
-                f"{place} holds {cell!r}, where the mark could set off decimals or thousands; "
-                "give the decimal mark with decimal='.' or decimal=',' (--decimal)"
+                Message(
+                    f"{place} holds {cell!r}, where the mark could set off decimals or thousands; "
+                    "give the decimal mark with ",
+                    Keyword("decimal", "."),
+                    " or ",
+                    Keyword("decimal", ","),
+                )
             )
     return usual
 
 
 def _convert(column: list[str], mark: str) -> Floats:
-    """The column's numbers, with NaN for each other cell."""
+    """Return the column's numbers, with NaN for each other cell. Plain ones take a quick path."""
     text = "".join(column)
     if "_" not in text and _OTHER_MARK[mark] not in text:  # float() would take 1_0 for 10
         bare = column if mark == "." else (cell.replace(",", ".") for cell in column)
@@ -169,6 +192,7 @@ def _convert(column: list[str], mark: str) -> Floats:
 
 
 def _parse(cell: str, mark: str) -> float:
+    """Return the number in one cell under a decimal mark, or NaN."""
     if type(cell) is StoredNumber:
         return float(cell)
     text = _plain(cell)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from fuzzyrel.files.cells import limits
 from fuzzyrel.files.cells.grid import Grid
+from fuzzyrel.remedies import Message
 
+# The first bytes of an xlsx or ods workbook, and of an xls workbook.
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -15,7 +17,7 @@ _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 def open_grid(
     path: str | os.PathLike[str], sheet: str | int | None, encoding: str | None
 ) -> Iterator[Grid]:
-    """Yield the file's cells; each ValueError from the block is given the file's name."""
+    """Yield the cells of a file, and put the file's name before any ValueError from the block."""
     file, where = Path(path), str(path)
     try:
         grid = _read(file, sheet, encoding)
@@ -25,10 +27,11 @@ def open_grid(
             raise ValueError("there is nothing to read: every cell is empty")
         yield grid
     except ValueError as error:
-        raise ValueError(f"{where}: {error}") from None
+        raise ValueError(Message(f"{where}: ", Message.of(error))) from None
 
 
 def _read(file: Path, sheet: str | int | None, encoding: str | None) -> Grid:
+    """Choose the reader by the first bytes. Each is imported late, as it loads its own library."""
     limits.check_bytes(file.stat().st_size)
     with file.open("rb") as stream:
         start = stream.read(len(_ZIP))

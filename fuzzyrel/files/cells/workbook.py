@@ -1,4 +1,4 @@
-"""The cells of one sheet of an xlsx, xls or ods workbook."""
+"""Reading the cells of one sheet of an xlsx, xls or ods workbook, through calamine."""
 
 import zlib
 from bisect import bisect_left
@@ -9,7 +9,6 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -19,7 +18,15 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from fuzzyrel.files.cells.grid import UNCALCULATED, Grid, StoredNumber, trimmed
+from fuzzyrel.files.cells.grid import (
+    UNCALCULATED,
+    Cells,
+    Grid,
+    Integers,
+    StoredNumber,
+    first_few,
+    trimmed,
+)
 from fuzzyrel.files.cells.markup import Markup, Package
 
 # zipfile and the XML parser report damage in many ways, and encryption as a RuntimeError.
@@ -31,7 +38,11 @@ _MOST_HIDDEN_NAMED = 10
 
 
 def read_workbook(path: Path, sheet: str | int | None, *, zipped: bool) -> Grid:
-    """The named or numbered sheet; by default the first visible one that holds a table."""
+    """Return the named or numbered sheet, or by default the first visible one with a table.
+
+    `zipped` is true for xlsx and ods, whose XML is scanned first. Every kind of damage to the file
+    becomes a ValueError.
+    """
     try:
         return _read(path, sheet, Package(path) if zipped else None)
     except PasswordError:
@@ -49,6 +60,7 @@ def read_workbook(path: Path, sheet: str | int | None, *, zipped: bool) -> Grid:
 
 
 def _read(path: Path, sheet: str | int | None, package: Package | None) -> Grid:
+    """Return the first candidate sheet that holds a table or, if none does, the first of all."""
     with _open(path) as book:
         grids = []
         for name in _candidates(book, sheet):
@@ -71,6 +83,7 @@ def _open(path: Path) -> CalamineWorkbook:
 
 
 def _candidates(book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
+    """Return the names of the sheets to try: the one that was asked for, or the visible ones."""
     if not (names := book.sheet_names):
         raise ValueError("the workbook has no sheets")
     if sheet is None:
@@ -87,17 +100,13 @@ def _candidates(book: CalamineWorkbook, sheet: str | int | None) -> list[str]:
 
 
 def _load(book: CalamineWorkbook, name: str, markup: Markup) -> Grid:
+    """Read one sheet, and apply what `markup` found about formulas, merged and hidden cells."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=markup.merged is None)
     rows = sheet.to_python(preserve_errors=True)
     cells = np.array([list(map(_text, row)) for row in rows] or [[""]], dtype=object)
     start = np.array(sheet.start or (0, 0))
-    if markup.uncalculated:  # Calamine leaves out a formula without a result, even at the edge.
-        places = np.array(markup.uncalculated) - start
-        before = np.maximum(-places.min(axis=0), 0)
-        after = np.maximum(places.max(axis=0) + 1 - cells.shape, 0)
-        cells = np.pad(cells, np.transpose([before, after]), constant_values="")
-        cells[tuple((places + before).T)] = UNCALCULATED
-        start -= before
+    if markup.uncalculated:
+        cells, start = _with_uncalculated(cells, start, np.array(markup.uncalculated))
     for first, last in sheet.merged_cell_ranges if markup.merged is None else markup.merged:
         top, left = first[0] - start[0], first[1] - start[1]
         # A name that is merged down a column belongs to each of its rows.
@@ -108,25 +117,38 @@ def _load(book: CalamineWorkbook, name: str, markup: Markup) -> Grid:
     others = tuple(other for other in book.sheet_names if other != name)
     grid = Grid(cells, row_numbers, column_numbers, sheet=name, other_sheets=others).compact()
     notes = (
-        *_hidden("rows", grid.rows, markup.hidden_rows),
-        *_hidden("columns", grid.columns, markup.hidden_columns),
+        *_hidden_note("rows", grid.rows, markup.hidden_rows),
+        *_hidden_note("columns", grid.columns, markup.hidden_columns),
     )
     return replace(grid, notes=notes, has_uncalculated=bool(markup.uncalculated))
 
 
-def _hidden(axis: str, numbers: NDArray[np.int_], spans: Sequence[range]) -> list[str]:
-    """A note on those of the rows or columns with these numbers that lie in the hidden spans."""
+def _with_uncalculated(cells: Cells, start: Integers, places: Integers) -> tuple[Cells, Integers]:
+    """Mark the formulas that have no result, and return the cells and the place of their corner.
+
+    Calamine leaves such a formula out, so the rectangle must grow if one lies at its edge.
+    """
+    places = places - start
+    before = np.maximum(-places.min(axis=0), 0)
+    after = np.maximum(places.max(axis=0) + 1 - cells.shape, 0)
+    cells = np.pad(cells, np.transpose([before, after]), constant_values="")
+    cells[tuple((places + before).T)] = UNCALCULATED
+    return cells, start - before
+
+
+def _hidden_note(axis: str, numbers: Integers, spans: Sequence[range]) -> list[str]:
+    """Return a note on the rows or columns with these numbers that lie in hidden spans, if any."""
     is_hidden = np.zeros(len(numbers), bool)
     for span in spans:
         is_hidden[bisect_left(numbers, span.start) : bisect_left(numbers, span.stop)] = True
-    hidden = numbers[is_hidden]
-    named = ", ".join(map(str, hidden[:_MOST_HIDDEN_NAMED]))
-    if len(hidden) > _MOST_HIDDEN_NAMED:
-        named += f" and {len(hidden) - _MOST_HIDDEN_NAMED:,} more"
-    return [f"The sheet has hidden {axis}, which were read like the others: {named}"] * bool(named)
+    if not is_hidden.any():
+        return []
+    named = first_few(numbers[is_hidden], _MOST_HIDDEN_NAMED)
+    return [f"The sheet has hidden {axis}, which were read like the others: {named}"]
 
 
 def _text(cell: object) -> str:
+    """Return a cell's value as text, which for a number reads back as the same number."""
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, int | float):

@@ -1,4 +1,4 @@
-"""Whether a table has a header, how many rows it takes, and the heading of each column."""
+"""Finding whether a table has a header, how many rows it takes, and each column's heading."""
 
 import re
 from itertools import pairwise
@@ -6,8 +6,13 @@ from itertools import pairwise
 from fuzzyrel.files.cells.grid import Cells, Grid
 from fuzzyrel.files.cells.numbers import holds_numbers, is_number, is_word
 from fuzzyrel.files.structure.roles import ID_HEADING, NAME_HEADING, YEARS
+from fuzzyrel.remedies import Keyword, Message
 
-HEADER_ADVICE = "say with header=True or header=False (--header, --no-header)"
+HEADER_ADVICE = Message("say with ", Keyword("header", True), " or ", Keyword("header", False))
+# In the first cell of a relation's file, this says that the labels are integers.
+INTEGER_MARK = "(int)"
+# The first cell of a matrix that has labels on both sides.
+CORNERS = ("", INTEGER_MARK)
 _BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 _LIKE_A_YEAR = re.compile(r"[12]\d{3}")
 _MAX_DIGITS = 18  # of a number that counts or names something
@@ -17,10 +22,11 @@ _MAX_HEADER_ROWS = 6
 def split_header(
     grid: Grid, header: bool | None, *, verbatim: bool = False
 ) -> tuple[list[str] | None, Grid]:
-    """The headings, if there are any, and the rows below them.
+    """Return the headings, or None if there are none, and the rows below them.
 
-    The rows of a header are joined, and each heading is put on one line unless `verbatim`.
-    A heading that repeats the name of a row is always spelt as that row spells it.
+    `header` is the user's answer, or None to decide from the cells. The rows of a header are
+    joined, and each heading is put on one line unless `verbatim` is true. A heading that repeats
+    the name of a row is always spelt as that row spells it.
     """
     if grid.triangle:
         header = grid.triangle == "labelled"
@@ -47,7 +53,11 @@ def split_header(
 
 
 def has_header(grid: Grid) -> bool:
-    """Whether the first row names the columns."""
+    """Tell whether the first row names the columns.
+
+    Words above columns of numbers are headings. A row that has numbers there is data, unless they
+    are the labels of a matrix, the names of groups, years or the like.
+    """
     first, below = grid.cells[0], grid.cells[1:]
     if not len(below) or all(map(is_word, first)):
         return not any(map(is_number, first))
@@ -66,23 +76,37 @@ def has_header(grid: Grid) -> bool:
         return whole and (0 not in over_numbers or _is_scale(first[numbered]))
     if 0 not in over_numbers and heads_names(first[0]):
         return not any(map(ID_HEADING.fullmatch, below[:, 0]))
-    doubt = ValueError(f"{grid.place(0, numbered[0])} could begin a header; {HEADER_ADVICE}")
+    return _numbers_are_headings(grid, over_numbers, numbered)
+
+
+def _numbers_are_headings(grid: Grid, over_numbers: list[int], numbered: list[int]) -> bool:
+    """Tell whether numbers in the first row are headings, as years are, or ask the user.
+
+    `over_numbers` are the columns that hold numbers below the first row, and `numbered` are those
+    of them that have a number in the first row too.
+    """
+    first, below = grid.cells[0], grid.cells[1:]
+    doubt = ValueError(
+        Message(f"{grid.place(0, numbered[0])} could begin a header; ", HEADER_ADVICE)
+    )
     if _are_years(first[numbered]) and not any(_are_years(below[:1, j]) for j in numbered):
         is_header = len(numbered) > 1 or any(map(is_word, first[over_numbers]))
         alike = all(map(_LIKE_A_YEAR.fullmatch, below[:, numbered].flat))
         if is_header and alike and len(numbered) == len(over_numbers) <= 2:
             raise doubt
         return is_header
+    # Equal steps, such as wavelengths or 1, 2, 3, could be headings as well as measurements.
     if len(numbered) > 2 and _is_scale(first[numbered]):
-        counts = (
+        numbers_columns = (
             first[numbered[1]] == "2" and is_word(first[0]) and not _is_scale(below[0, numbered])
         )
-        if counts or not any(cell.isdecimal() for cell in below[0, numbered]):
+        if numbers_columns or not any(cell.isdecimal() for cell in below[0, numbered]):
             raise doubt
     return False
 
 
 def heads_names(cell: str) -> bool:
+    """Tell whether the cell is a usual heading for names or ids."""
     return bool(ID_HEADING.fullmatch(cell) or NAME_HEADING.fullmatch(cell))
 
 
@@ -95,7 +119,7 @@ def _are_years(cells: Cells) -> bool:
 
 
 def _is_scale(cells: Cells) -> bool:
-    """Whether the cells are whole numbers that rise in equal steps."""
+    """Tell whether the cells are whole numbers that rise in equal steps."""
     if not all(cell.isdecimal() and len(cell) <= _MAX_DIGITS for cell in cells):
         return False
     steps = {int(b) - int(a) for a, b in pairwise(cells)}
@@ -103,7 +127,7 @@ def _is_scale(cells: Cells) -> bool:
 
 
 def _names_groups(grid: Grid, depth: int) -> bool:
-    """Whether the first `depth` rows name groups of columns, which the next row tells apart."""
+    """Tell whether the first `depth` rows name groups of columns that the next row tells apart."""
     before, after = (len({*map(tuple, grid.cells[:stop, 1:].T)}) for stop in (depth, depth + 1))
     row = grid.cells[depth, 1:]
     # Repeated years are names, where distinct ones could be a first row of measurements.
@@ -112,7 +136,7 @@ def _names_groups(grid: Grid, depth: int) -> bool:
 
 
 def _continues_header(grid: Grid, depth: int) -> bool:
-    """Whether the row after the first `depth` holds units, or names within groups of columns."""
+    """Tell whether the row after the first `depth` holds units, or names within groups."""
     above, row, below = grid.cells[depth - 1 : depth + 2]
     if _names_groups(grid, depth):
         return True

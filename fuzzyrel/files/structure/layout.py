@@ -1,4 +1,4 @@
-"""Where a table lies among titles, footnotes and side notes."""
+"""Finding where a table lies among titles, footnotes and side notes."""
 
 import re
 from dataclasses import replace
@@ -19,7 +19,7 @@ _MAX_TITLE_ROWS = 50
 
 
 def trim(grid: Grid) -> Grid:
-    """The table alone, without the text around it. A triangle becomes a square."""
+    """Return the table alone, with the text around it in `skipped`. A triangle becomes a square."""
     grid = _without_side_notes(grid)
     stop = grid.height
     while stop > 1 and _is_note(grid, stop - 1):
@@ -33,14 +33,14 @@ def trim(grid: Grid) -> Grid:
 
 
 def _without_side_notes(grid: Grid) -> Grid:
-    """The grid without the scattered text that a blank column parts from the table."""
+    """Return the grid without the scattered text that a blank column parts from the table."""
     gaps = np.flatnonzero(np.diff(grid.columns) > 1) + 1
     if not len(gaps):
         return grid
     filled = grid.cells.astype(bool)
 
     def is_data(j: int, beside: NDArray[np.intp]) -> bool:
-        """Whether column j has two of these three: a heading, numbers, and few empty cells."""
+        """Tell whether column j has two of these: a heading, numbers, and few empty cells."""
         has_numbers = any(numbers_among(grid.cells[:, j]))
         return sum([filled[beside[0], j], has_numbers, filled[beside, j].mean() > 0.5]) >= 2
 
@@ -53,6 +53,7 @@ def _without_side_notes(grid: Grid) -> Grid:
 
 
 def _is_note(grid: Grid, i: int) -> bool:
+    """Tell whether row i is a footnote: it starts like one, or is a sentence below a blank row."""
     text, *rest = filter(None, grid.cells[i])
     if any(map(is_number, rest)) or len(rest) + 1 >= grid.width > 1:
         return False
@@ -61,16 +62,22 @@ def _is_note(grid: Grid, i: int) -> bool:
 
 
 def _first_row(grid: Grid) -> int:
-    """The index of the header or, without one, of the first row of data."""
+    """Return the index of the header or, without one, of the first row of data.
+
+    The table's own columns are those that are mostly filled in the lower half of the grid. The
+    table starts at the first row that fills nearly all of them.
+    """
     later = grid.cells[grid.height // 2 :].astype(bool)
     body = np.flatnonzero(2 * later.sum(axis=0) >= len(later))
     head = grid.cells[:_MAX_TITLE_ROWS]
-    wide = [
-        i
-        for i, row in enumerate(head)
-        if np.count_nonzero(row[body]) >= len(body) - (not row[body[:1]].any() or len(body) > 3)
-        or (len(body) > 2 and _lacks_corner(grid, i, len(body)))
-    ]
+
+    def is_wide(i: int) -> bool:
+        may_lack_one = not head[i, body[:1]].any() or len(body) > 3
+        if np.count_nonzero(head[i, body]) >= len(body) - int(may_lack_one):
+            return True
+        return len(body) > 2 and _lacks_corner(grid, i, len(body))
+
+    wide = list(filter(is_wide, range(len(head))))
     if not len(body) or not wide:
         return 0
     # Words that a blank row parts from the header are a title, however many cells they fill.
@@ -97,7 +104,7 @@ def _first_row(grid: Grid) -> int:
 
 
 def _lacks_corner(grid: Grid, i: int, width: int) -> bool:
-    """Whether row i is a header with no cell above the row names, as R and aligned text have."""
+    """Tell whether row i is a header with no cell above the row names, as R writes one."""
     row = grid.cells[i]
     if not grid.separator or i + 1 == grid.height or not row[: width - 1].all():
         return False
@@ -134,7 +141,8 @@ def _check_row_lengths(grid: Grid) -> Grid:
             f"row {grid.rows[0]} has {lengths[0]} headings, and the rows below have {usual} cells;"
             " add the missing headings, or put quotes around numbers with decimal commas"
         )
-    for i in np.flatnonzero(overflows & (lengths > max(usual, lengths[0])))[:1]:
+    if (is_long := overflows & (lengths > max(usual, lengths[0]))).any():
+        i = is_long.argmax()
         raise ValueError(
             f"row {grid.rows[i]} has {lengths[i]} cells where the others have {usual}; "
             f"put quotes around any cell that contains the separator {grid.separator!r}"

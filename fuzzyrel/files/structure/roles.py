@@ -16,11 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrel.files.cells.grid import Cells
+from fuzzyrel.files.cells.grid import Cells, is_labelled_square
 from fuzzyrel.files.cells.numbers import Floats, has_unit, holds_numbers, is_missing, numbers_among
 
 
 class Role(Enum):
+    """What the reader does with a column."""
+
     VALUE = auto()  # an indicator
     NAME = auto()  # text that may name the rows
     ID = auto()  # numbers that may name the rows
@@ -66,7 +68,7 @@ YEARS = range(1800, 2101)
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """The facts that the rules ask for, each worked out only when one does."""
+    """One column, with the facts that the rules ask for. Each is worked out only on demand."""
 
     cells: Cells
     heading: str | None  # None if the table has no header, and "" if the header has a gap here
@@ -92,7 +94,11 @@ class Column:
 
     @cached_property
     def is_text(self) -> bool:
-        """One number makes it a column of faulty numbers, but the first may have whole ones."""
+        """Whether the column holds text, and not numbers of which some are faulty.
+
+        One number makes it a column of numbers. The first column may have some whole numbers among
+        its words, since those can be names.
+        """
         numbers = numbers_among(self.cells)
         if self.is_first:
             is_whole = (number.lstrip("-").isdecimal() for number in numbers)
@@ -154,16 +160,18 @@ class Column:
 
 
 def _whole(cell: str) -> float | None:
-    """The whole number in a cell, NaN for a missing one, and None for anything else."""
+    """Return the whole number in a cell, NaN for a missing one, and None for anything else."""
     try:
         number = float(cell.removesuffix(",00").removesuffix(",0"))
     except ValueError:
         number = np.nan
-    return number if number.is_integer() else np.nan if is_missing(cell) else None
+    if number.is_integer():
+        return number
+    return np.nan if is_missing(cell) else None
 
 
 def _looks_like_ids(c: Column) -> bool:
-    """Whether the numbers are consecutive in any order, rise steadily, or are long codes."""
+    """Tell whether the numbers are consecutive in any order, rise steadily, or are long codes."""
     if not (c.is_digits and c.is_whole and c.is_distinct and len(c.cells) > 2):
         return False
     lengths = {len(cell.removesuffix(".0")) for cell in c.cells}
@@ -172,7 +180,7 @@ def _looks_like_ids(c: Column) -> bool:
 
 
 def _looks_like_classes(c: Column) -> bool:
-    """Whether a column at the edge repeats a few codes, in a way that sets it apart.
+    """Tell whether a column at the edge repeats a few class numbers, in a way that sets it apart.
 
     Small whole numbers are common as indicators too. They are suspect if they are sorted into
     blocks, or if no heading explains them and no other column is like them.
@@ -188,10 +196,14 @@ def _looks_like_classes(c: Column) -> bool:
     blocks = np.diff(np.flatnonzero(np.diff(c.integers, prepend=np.nan, append=np.nan)))
     is_sorted = are_numbered and len(blocks) == len(c.kinds) and len(c.cells) >= UNLIKELY_SORTED
     is_sorted = is_sorted and blocks.min() >= LEAST_CLASS_SIZE
-    return stands_out and is_sorted if c.heading else stands_out or (is_sorted and c.is_last)
+    if c.heading:
+        return stands_out and is_sorted
+    return stands_out or (is_sorted and c.is_last)
 
 
 class Rule(NamedTuple):
+    """A test of a column, and the role that a column gets if it passes."""
+
     role: Role
     meaning: str  # what such a column holds, as reports and questions word it
     fits: Callable[[Column], object]
@@ -249,14 +261,12 @@ RULES = (
 
 
 def find_rules(cells: Cells, headings: Sequence[str] | None, is_matrix: bool = False) -> list[Rule]:
-    """The rule that fits each column of a table's body.
+    """Return the first rule that fits each column of a table's body.
 
     `is_matrix` says that the last columns are known to form a square matrix.
     """
     height, width = cells.shape
-    is_labelled = False
-    if headings and width == height + 1:
-        is_labelled = {*headings[1:]} == {*cells[:, 0]}
+    is_labelled = is_labelled_square(headings, cells[:, 0]) if headings else False
     if width - height in (0, 1) and height > 2:
         square = cells[:, -height:]
         is_matrix |= len({*square.diagonal()}) == 1 or (square[0] == square[:, 0]).all()

@@ -1,4 +1,7 @@
-"""Rows of totals and means below a table, told apart from objects that have such a name."""
+"""Finding rows of totals and means below a table.
+
+A row must both have such a name and hold such numbers, since an object may be called "Total".
+"""
 
 import re
 
@@ -12,7 +15,7 @@ _MEAN = re.compile(r"(mean|average|平均值?)\s*[:：]?", re.I)
 
 
 def rows_above_labelled(body: Grid) -> int:
-    """How many rows come before the last ones that are called Total, Mean or the like."""
+    """Count the rows that come before the last ones that are called Total, Mean or the like."""
     count = body.height
     while count > 2 and any(_SUM.fullmatch(c) or _MEAN.fullmatch(c) for c in body.cells[count - 1]):
         count -= 1
@@ -20,7 +23,7 @@ def rows_above_labelled(body: Grid) -> int:
 
 
 def rows_of_data(body: Grid, used: list[int], decimal: str | None) -> int:
-    """How many rows come before those that have such a name and hold what it says."""
+    """Count the rows that come before those that have such a name and hold what it says."""
     for count in range(rows_above_labelled(body), body.height):
         rows = range(count, body.height)
         if all(_summarises(body.take([*range(count), row]), used, decimal) for row in rows):
@@ -29,7 +32,7 @@ def rows_of_data(body: Grid, used: list[int], decimal: str | None) -> int:
 
 
 def _summarises(body: Grid, used: list[int], decimal: str | None) -> bool:
-    """Whether the last row sums some column, or averages most of them."""
+    """Tell whether the last row sums some column, or averages most of them, as far as it shows."""
     summed = body.take(columns=[j for j in used if is_number(body.cells[-1, j])])
     values = parse_numbers(summed, [""] * summed.width, decimal)
     values = values[:, np.isfinite(values).all(axis=0)]  # Faulty cells are reported later.
@@ -45,6 +48,6 @@ def _summarises(body: Grid, used: list[int], decimal: str | None) -> bool:
 
 
 def _half_digits(numbers: Floats) -> Floats:
-    """Half a unit of each number's last decimal; nothing for a whole number, which may be exact."""
+    """Return half a unit of each number's last decimal, or 0 if it is whole and may be exact."""
     decimals = [np.format_float_positional(number).partition(".")[2] for number in numbers]
     return np.array([0.5 * 10.0 ** -len(digits) * bool(digits) for digits in decimals])

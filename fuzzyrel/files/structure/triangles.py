@@ -1,4 +1,9 @@
-"""Symmetric matrices of which a file gives one half, and the matrices of PHYLIP."""
+"""Completing a symmetric matrix of which a file gives one half, and reading PHYLIP's matrices.
+
+A triangle shows itself by rows whose numbers of values rise or fall by one. `complete_triangle`
+makes a square grid of it, with zeros in the other half. Once the cells are parsed, the caller fills
+that half with `mirrored`, so an error can only name a cell that the file has.
+"""
 
 from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
@@ -14,7 +19,10 @@ _BLANKS = ("", "-", "–", "—", "NA", "NaN", "nan")
 
 
 def without_count_line(grid: Grid) -> Grid:
-    """A PHYLIP matrix without its first line, which counts the objects, and with rows unwrapped."""
+    """Return a PHYLIP matrix without its first line, which counts the objects.
+
+    Rows that run over several lines are joined. Any other grid stays as it is.
+    """
     count = grid.cells[0, 0]
     if not (count.isdecimal() and len(count) < 9 and grid.height > int(count) >= 2):
         return grid
@@ -41,10 +49,10 @@ def without_count_line(grid: Grid) -> Grid:
 
 
 def complete_triangle(grid: Grid) -> Grid | None:
-    """The square that a triangle at the foot of the grid is half of; None if there is none.
+    """Return the square that a triangle at the foot of the grid is half of, or None.
 
-    The triangle is the lower or the upper one, with or without its diagonal and its labels.
-    The square has zeros in its other half, and a diagonal that was not given stays empty.
+    The triangle is the lower or the upper one, with or without its diagonal and its labels. The
+    square has zeros in its other half, and a diagonal that was not given stays empty.
     """
     if grid.height < 2:
         return None
@@ -60,9 +68,11 @@ def complete_triangle(grid: Grid) -> Grid | None:
 
     # Without a diagonal, the first or the last object has a name and no numbers.
     if is_lower and top and not _values(grid, top - 1, is_named):
-        heralds = (first[top - 1], str(count + 1))
-        is_object = not has_diagonal or any(each in grid.cells[: top - 1] for each in heralds)
-        top -= bool(is_object or first[top - 1] in _BLANKS)
+        # That name shows itself to be no title by a heading, or by a count of objects, above it.
+        signs = (first[top - 1], str(count + 1))
+        is_object = not has_diagonal or any(each in grid.cells[: top - 1] for each in signs)
+        if is_object or first[top - 1] in _BLANKS:
+            top -= 1
     names = first[top:].tolist() if is_named else []
     headings = _headings(grid.cells[top - 1], names, count) if top else []
     before, after = (headings, names) if is_lower else (names, headings)
@@ -74,6 +84,7 @@ def complete_triangle(grid: Grid) -> Grid | None:
     if size == count and not (names or has_diagonal):
         return None
 
+    # Lay the rows out in a square, whose rows and columns keep their numbers from the file.
     square = np.full((size, size), StoredNumber(0), dtype=object)
     np.fill_diagonal(square, "")
     offset = (size - count) * is_lower
@@ -94,7 +105,7 @@ def complete_triangle(grid: Grid) -> Grid | None:
 
 
 def with_diagonal(square: Grid, value: int) -> Grid:
-    """A square whose whole diagonal is blank, with `value` there. Any other grid stays as it is."""
+    """Put `value` on a square's diagonal if all of it is blank. Any other grid stays as it is."""
     if not square.height == square.width >= LEAST_OBJECTS:
         return square
     if not all(cell in _BLANKS for cell in square.cells.diagonal()):
@@ -105,21 +116,22 @@ def with_diagonal(square: Grid, value: int) -> Grid:
 
 
 def has_empty_half(square: Floats) -> bool:
-    """Whether a square matrix has only zeros on one side of its diagonal."""
+    """Tell whether a square matrix has only zeros on one side of its diagonal."""
     return not (np.triu(square, 1).any() and np.tril(square, -1).any())
 
 
 def mirrored(square: Floats) -> Floats:
-    """The symmetric matrix from one that has only zeros on one side of its diagonal."""
+    """Return the symmetric matrix from one that has only zeros on one side of its diagonal."""
     return np.where(square == 0, square.T, square)
 
 
 def _values(grid: Grid, i: int, is_named: bool) -> list[str]:
+    """Return the cells of row i that are neither blank nor its name."""
     return [cell for cell in grid.cells[i, int(is_named) :] if cell not in _BLANKS]
 
 
 def _steps(grid: Grid, is_named: bool) -> dict[int, list[str]]:
-    """The values of the last rows, by row index, if they number 1, 2, 3, … from either end."""
+    """Return the values of the last rows, by row index, if they number 1, 2, 3, … from an end."""
     bottom = grid.height - 1 - (not _values(grid, -1, is_named))
     length = len(_values(grid, bottom, is_named))
     step = 1 if length == 1 else -1
@@ -135,7 +147,7 @@ def _steps(grid: Grid, is_named: bool) -> dict[int, list[str]]:
 
 
 def _ends_are_diagonal(grid: Grid, rows: list[list[str]], is_lower: bool) -> bool:
-    """Whether the slanting edge holds only 0, as distances do, or only 1, as similarities do."""
+    """Tell whether the slanting edge holds only 0, as distances do, or only 1, as degrees do."""
 
     def numbers(cells: list[str]) -> Floats:
         dotted = np.array([[cell.replace(",", ".")] for cell in cells], object)
@@ -148,7 +160,7 @@ def _ends_are_diagonal(grid: Grid, rows: list[list[str]], is_lower: bool) -> boo
 
 
 def _headings(row: Cells, names: list[str], count: int) -> list[str]:
-    """The labels in the row above a triangle of `count` rows; none if that row is a title."""
+    """Return the labels in the row above a triangle of `count` rows, or [] if it is a title."""
     headings = list(filter(None, row))
     if names and row[0] and row[0] not in names and len(headings) > count:
         del headings[0]  # the corner

@@ -1,12 +1,11 @@
 """The tables of --steps, whole, as a textbook prints them."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from fuzzyrel.clustering.trees.tree import PartitionTree
 from fuzzyrel.degrees import format_degree
+from fuzzyrel.extension import unwrap
 from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.display import printable, text_table
 from fuzzyrel.samples.table import Table
@@ -15,6 +14,8 @@ MOST_STEPPED = 60
 
 
 class Step(NamedTuple):
+    """One titled table of the working."""
+
     title: str
     rows: list[str]
     columns: list[str]
@@ -23,7 +24,8 @@ class Step(NamedTuple):
     @classmethod
     def of(cls, title: str, table: Table | FuzzyRelation) -> "Step":
         rows, columns = list(map(str, table.labels)), list(map(str, table.columns))
-        return cls(title, rows, columns, np.asarray(table).tolist())
+        values = table.values if isinstance(table, Table) else unwrap(table).dense()
+        return cls(title, rows, columns, values.tolist())
 
     def __str__(self) -> str:
         body = (
@@ -34,6 +36,7 @@ class Step(NamedTuple):
 
 
 def require_small(shape: Sequence[int]) -> None:
+    """Refuse a table that is too large to print whole."""
     if max(shape) > MOST_STEPPED:
         raise ValueError(
             f"--steps prints whole tables, of up to {MOST_STEPPED} objects and {MOST_STEPPED} "
@@ -42,7 +45,7 @@ def require_small(shape: Sequence[int]) -> None:
 
 
 def from_similarity(R: FuzzyRelation, tree: PartitionTree) -> Iterator[Step]:
-    """R, its squares up to the closure where that is what the tree cuts, and each cut."""
+    """Yield R, its squares up to the closure if that is what the tree cuts, and each cut."""
     if tree.linkage != "single":
         yield Step.of("Similarity R", R)
         yield from from_tree(tree)
@@ -50,12 +53,14 @@ def from_similarity(R: FuzzyRelation, tree: PartitionTree) -> Iterator[Step]:
     title, power = "Similarity R", 1
     while not (square := R @ R).equals(R, tol=0):
         yield Step.of(title, R)
-        title, R, power = f"{_name(2 * power)} = {_name(power)} o {_name(power)}", square, 2 * power
+        title = f"{_name(2 * power)} = {_name(power)} o {_name(power)}"
+        R, power = square, 2 * power
     yield Step.of(f"{title}: the transitive closure, since {_name(2 * power)} = {_name(power)}", R)
     yield from _cuts(tree)
 
 
 def from_tree(tree: PartitionTree) -> Iterator[Step]:
+    """Yield the level at which each pair joins, and each cut."""
     yield Step.of(f"Levels at which {tree.linkage} linkage joins each pair", tree.to_relation())
     yield from _cuts(tree)
 
@@ -70,5 +75,5 @@ def _cuts(tree: PartitionTree) -> Iterator[Step]:
         yield Step.of(f"Cut at {partition.level_text}: {classes}", partition.to_relation())
 
 
-def _as_set(members: list[Any]) -> str:
+def _as_set(members: Sequence[object]) -> str:
     return "{" + ", ".join(map(str, members)) + "}"

@@ -1,13 +1,18 @@
-"""Matrices and lists of pairs that would pass for a table of samples, unless `--input` is given."""
+"""Recognising a matrix or a list of pairs that would pass for a table of samples.
+
+Clustering the rows of such a file gives a plausible and wrong result. These functions only name the
+sign that they found, so that the caller can ask the user what the file holds.
+"""
 
 import re
-from typing import NoReturn
 
 import numpy as np
 
 from fuzzyrel.files.cells.grid import Cells, Grid
 from fuzzyrel.files.cells.numbers import Floats, holds_numbers, is_number, parse_numbers
-from fuzzyrel.files.relations import named_ends
+from fuzzyrel.files.distances import in_order_of_rows
+from fuzzyrel.files.pairs import named_ends
+from fuzzyrel.files.structure.triangles import has_empty_half
 from fuzzyrel.samples.table import Table
 
 LEAST_OBJECTS = 3  # In a smaller square, only exact symmetry is a sign.
@@ -18,30 +23,20 @@ LEAST_COUNTED_PAIRS = 5  # Fewer rows of three whole numbers look like pairs too
 _FRACTION = re.compile(r"-?\d*[.,](?!\d{3}$)\d*[1-9]\d*")  # but not 12,007, which may be a code
 
 
-def require_no_matrix(table: Table, command: str) -> None:
-    """Refuse a square that looks like similarities or distances."""
-    values, places = table.values, {name: j for j, name in enumerate(table.columns)}
-    if not len(values) == values.shape[1] > 1:
-        return
-    if is_labelled := places.keys() == set(table.labels):
-        values = values[:, [places[str(label)] for label in table.labels]]
-    sign = _sign_of_matrix(values) or "has the same labels on rows and columns" * is_labelled
-    if not sign:
-        return
-    advice = (
-        "say what it holds with --input relation (similarities), --input distances or "
-        "--input samples"
-    )
-    if command != "cluster":
-        advice = (
-            f"{command} needs samples, so for similarities or distances use fuzzyrel cluster with "
-            "--input relation or --input distances; if these are samples, add --input samples"
-        )
-    raise ValueError(f"the table {sign}; {advice}")
+def sign_of_matrix(table: Table) -> str | None:
+    """Return why a table looks like similarities or distances, or None if it does not.
+
+    The text completes the sentence "The table …".
+    """
+    if not len(table) == len(table.columns) > 1:
+        return None
+    if (square := in_order_of_rows(table)) is None:
+        return _sign_in_numbers(table.values)
+    return _sign_in_numbers(square) or "has the same labels on rows and columns"
 
 
-def _sign_of_matrix(square: Floats) -> str | None:
-    """What marks a square of numbers as a matrix over one set of objects, if anything does."""
+def _sign_in_numbers(square: Floats) -> str | None:
+    """Return what marks a square of numbers as a matrix over one set of objects, if anything."""
     halves = np.triu_indices(len(square), 1)
     upper, lower, diagonal = square[halves], square.T[halves], square.diagonal()
     agree, is_filled = np.isclose(upper, lower, atol=0), (upper != 0) | (lower != 0)
@@ -49,7 +44,7 @@ def _sign_of_matrix(square: Floats) -> str | None:
         return "is square and symmetric"
     if len(square) < LEAST_OBJECTS:
         return None
-    if not (upper.any() and lower.any()) and 2 * is_filled.sum() > len(is_filled):
+    if has_empty_half(square) and 2 * is_filled.sum() > len(is_filled):
         return "is a triangle, with zeros in its other half"
     own = np.median(diagonal)
     is_constant = np.isclose(diagonal, own).all()
@@ -64,25 +59,19 @@ def _sign_of_matrix(square: Floats) -> str | None:
     return None
 
 
-def require_no_pairs(headings: list[str] | None, body: Grid, command: str) -> None:
-    """Refuse rows that look like pairs of objects, by their headings or their first cells."""
-
-    def refuse(sign: str) -> NoReturn:
-        how = "" if command == "cluster" else "fuzzyrel cluster and "
-        raise ValueError(
-            f"{sign} a list of pairs; cluster its objects with {how}--input relation --symmetric, "
-            "or its rows with --input samples"
-        )
-
+def sign_of_pairs(headings: list[str] | None, body: Grid) -> str | None:
+    """Return a clause that says why some rows look like pairs of objects, or None."""
     ends = named_ends(headings, body.cells) if headings else []
     # Objects are words or whole numbers, so depths from 0.5 to 1.5 are none.
     if ends and not any(map(_FRACTION.fullmatch, body.cells[:, ends].flat)):
-        refuse("the headings are those of")
+        return "the headings are those of a list of pairs"
     if body.width >= 3 and not body.triangle and _are_pairs(body):
-        refuse("the first two columns name the same objects, as in")
+        return "the first two columns name the same objects, as in a list of pairs"
+    return None
 
 
 def _are_pairs(body: Grid) -> bool:
+    """Tell whether the first two columns of a table look like the ends of pairs."""
     xs, ys = body.cells[:, 0], body.cells[:, 1]
     if is_number(xs[0]) != is_number(ys[0]):
         return False
@@ -102,7 +91,7 @@ def _are_pairs(body: Grid) -> bool:
 
 
 def _share_objects(xs: Cells, ys: Cells) -> bool:
-    """Whether two columns draw on one set of names, in pairs that are mostly distinct."""
+    """Tell whether two columns draw on one set of names, in pairs that are mostly distinct."""
     apart = (xs != ys) & (xs != "") & (ys != "")
     firsts, seconds = {*xs[apart]}, {*ys[apart]}
     shared = len(firsts & seconds)

@@ -1,21 +1,21 @@
-"""The tree of each kind of input to `cluster`, with its best level and the way there."""
+"""Clustering each kind of input: samples, a relation or distances."""
 
 from argparse import Namespace
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from fuzzyrel.cli.reading.sources import Account, given, load_relation, load_table
-from fuzzyrel.cli.writing import steps
+from fuzzyrel.cli.commands.cluster import steps
+from fuzzyrel.cli.options import given
+from fuzzyrel.cli.sources import Account, load_relation, load_table
 from fuzzyrel.clustering.dynamic import dynamic_clustering
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.trees.scores import Scores
 from fuzzyrel.clustering.trees.tree import PartitionTree
 from fuzzyrel.extension import unwrap
-from fuzzyrel.files.scaling import DIRECTIONS_ADVICE, rounding_slack, symmetrized
-from fuzzyrel.files.structure.triangles import has_empty_half, mirrored
+from fuzzyrel.files.distances import as_distances
+from fuzzyrel.files.scaling import DIRECTIONS_ADVICE
 from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.remedies import Message
 from fuzzyrel.samples.reading import whole_number
 
 DEFAULT_METHOD: dict[str, Any] = {
@@ -27,6 +27,12 @@ DEFAULT_METHOD: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Clustering:
+    """What a report needs, whatever the kind of input.
+
+    `method` holds the settings to report. `best` is the best partition of at most `max_classes`
+    classes. `steps` is empty without --steps, and only samples have `scores`.
+    """
+
     account: Account
     method: dict[str, Any]
     tree: PartitionTree
@@ -38,6 +44,7 @@ class Clustering:
 
 
 def of_samples(options: Namespace) -> Clustering:
+    """Cluster the rows of a table, and choose the best level by a score."""
     table, account = load_table(options)
     if options.steps:
         steps.require_small(table.shape)
@@ -49,15 +56,16 @@ def of_samples(options: Namespace) -> Clustering:
             steps.Step.of(f"Standardised table ({method['standardize']})", found.standardized),
             *steps.from_similarity(found.relation, found.tree),
         ]
-    method |= {"c": found.c} | (
-        {} if found.tree.c == found.c else {"c of the levels": found.tree.c}
-    )
+    method["c"] = found.c
+    if found.tree.c != found.c:
+        method["c of the levels"] = found.tree.c
     return Clustering(
         account, method, found.tree, found.best, found.max_classes, shown, found.scores
     )
 
 
 def of_relation(options: Namespace) -> Clustering:
+    """Cluster the objects of a symmetric relation."""
     R, account = load_relation(options)
     if options.steps:
         steps.require_small(R.shape)
@@ -82,11 +90,13 @@ def _require_symmetric(R: FuzzyRelation) -> None:
         return
     advice = "each pair is given one way only, so add --symmetric"
     if any(x != y for x, y, _ in (R & R.T).pairs()):
-        advice = f"correct it or {DIRECTIONS_ADVICE}"
-    raise ValueError(f"clustering needs symmetry, and this is {R.check('symmetric')}; {advice}")
+        advice = Message("correct it or ", DIRECTIONS_ADVICE)
+    fault = f"clustering needs symmetry, and this is {R.check('symmetric')}; "
+    raise ValueError(Message(fault, advice))
 
 
 def of_distances(options: Namespace) -> Clustering:
+    """Cluster the objects of a square matrix or a triangle of distances."""
     table, account = load_table(options, "column")
     if options.steps:
         steps.require_small(table.shape)
@@ -96,20 +106,7 @@ def of_distances(options: Namespace) -> Clustering:
             f"{len(table.columns):,}; for a table of samples use --input samples, and for a list "
             "of pairs --input relation --symmetric --weights distance"
         )
-    names = list(map(str, table.labels))
-    if not (table.id_columns and table.has_header):  # The names on one side serve for both.
-        names = list(table.columns) if table.has_header else names
-        table = replace(table, labels=names, columns=names)
-    places = {name: j for j, name in enumerate(table.columns)}
-    if places.keys() == {*names}:
-        square = table.values[:, [places[name] for name in names]]
-        should_be_zero = (square < 0) | np.eye(len(square), dtype=bool)
-        square[should_be_zero & (abs(square) <= rounding_slack(square))] = 0
-        if has_empty_half(square):
-            square = mirrored(square)
-        elif options.directions:
-            square = symmetrized(square, options.directions)
-        table = replace(table, values=square, columns=names)
+    table = as_distances(table, options.directions)
     tree = PartitionTree.from_distances(table, options.linkage)
     shown = [steps.Step.of("Distances", table), *steps.from_tree(tree)] if options.steps else []
     return _without_scores(options, account, tree, shown)
@@ -118,6 +115,7 @@ def of_distances(options: Namespace) -> Clustering:
 def _without_scores(
     options: Namespace, account: Account, tree: PartitionTree, shown: list[steps.Step]
 ) -> Clustering:
+    """Choose the level with the widest gap below it, as there are no samples to score."""
     if len(tree.labels) < 2:
         raise ValueError(f"clustering needs at least 2 objects; got {len(tree.labels)}")
     most = tree.most_classes(options.max_classes)

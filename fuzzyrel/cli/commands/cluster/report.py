@@ -1,14 +1,13 @@
-"""`fuzzyrel cluster`."""
+"""Presenting a tree, its levels and the chosen classes."""
 
 from argparse import Namespace
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import fuzzyrel
-from fuzzyrel.cli.messages import respelt
-from fuzzyrel.cli.reading import trees
-from fuzzyrel.cli.reading.sources import given
-from fuzzyrel.cli.writing import levels
+from fuzzyrel.cli.commands.cluster import levels, trees
+from fuzzyrel.cli.messages import worded_notes
+from fuzzyrel.cli.options import given
 from fuzzyrel.cli.writing.classes import class_data, class_lines
 from fuzzyrel.cli.writing.text import wrapped
 from fuzzyrel.clustering.partition import Partition
@@ -17,30 +16,10 @@ from fuzzyrel.relation.display import counted
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_OF_TABLES = {"transpose", "id", "columns"}
-# How each kind of input is clustered, and the options that not every kind takes.
-INPUTS = {
-    "samples": (
-        trees.of_samples,
-        {"standardize", "similarity", "c", "decimals", "by", *_OF_TABLES},
-    ),
-    "relation": (trees.of_relation, {"decimals", "symmetric", "directions", "weights", "degree"}),
-    "distances": (trees.of_distances, {"directions", *_OF_TABLES}),
-}
-
-
-def cluster_report(options: Namespace) -> "ClusterReport":
-    kind = options.input or "samples"
-    build, own = INPUTS[kind]
-    for other, (_, theirs) in INPUTS.items():
-        for name in given(options, *sorted(theirs - own)):
-            raise ValueError(
-                f"--{name} has no meaning for --input {kind}; it is for --input {other}"
-            )
-    return ClusterReport(build(options), options)
-
 
 class ClusterReport:
+    """The `Report` of a clustering, cut at the level that was asked for or else at the best."""
+
     def __init__(self, found: trees.Clustering, options: Namespace) -> None:
         self._found, self._options, self._chosen = found, options, found.best
         if cut := given(options, "level", "classes"):
@@ -69,22 +48,24 @@ class ClusterReport:
         yield from map(wrapped, self._notes())
 
     def _notes(self) -> Iterator[str]:
-        """The notes on the input and on the chosen classes, then any on the best count."""
+        """Yield the notes on the input and on the chosen classes, then any on the best count."""
         yield from self._found.notes
         notes = *self._chosen.notes, *self._found.best.choice_notes
-        yield from map(respelt, dict.fromkeys(notes))
+        yield from worded_notes(dict.fromkeys(notes), self._options)
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> dict[str, object]:
         found = self._found
-        steps = {"steps": [step._asdict() for step in found.steps]} if found.steps else {}
-        return {
+        data: dict[str, object] = {
             "input": found.account.data,
             "method": found.method | {"max_classes": found.max_classes},
             "levels": levels.data(found, self._options.all_levels),
             "best": _cut_data(found.best),
             "partition": class_data(self._chosen) | _cut_data(self._chosen),
             "notes": list(self._notes()),
-        } | steps
+        }
+        if found.steps:
+            data["steps"] = [step._asdict() for step in found.steps]
+        return data
 
     def result(self) -> Partition:
         return self._chosen
@@ -103,5 +84,5 @@ class ClusterReport:
             )
 
 
-def _cut_data(partition: Partition) -> dict[str, Any]:
+def _cut_data(partition: Partition) -> dict[str, object]:
     return {"level": partition.level, "count": len(partition), "reason": partition.reason}

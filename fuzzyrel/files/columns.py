@@ -1,0 +1,61 @@
+"""Naming the columns of a file, and selecting them by name, position or range."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fuzzyrel.remedies import Keyword
+
+Columns = str | int | Sequence[str | int]
+_RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
+
+
+def column_names(headings: list[str] | None, width: int) -> list[str]:
+    """Return a distinct name for each column. One without a heading is named by its position."""
+    return tell_apart((headings and headings[j]) or f"column {j + 1}" for j in range(width))
+
+
+def select_columns(wanted: Columns, names: list[str]) -> list[int]:
+    """Return the indices of the columns that the user gives by name, position or range.
+
+    Several come in a list, or in a string with commas. A name wins over any other reading, so a
+    column can be called "2", "none" or "a,b".
+    """
+    if not isinstance(wanted, str | int):
+        return list(dict.fromkeys(j for each in wanted for j in select_columns(each, names)))
+    text = str(wanted).strip()
+    if isinstance(wanted, str) and text in names:
+        return [names.index(text)]
+    if wanted is False or text == "none":
+        return []
+    if text.isdecimal() and 1 <= int(text) <= len(names):
+        return [int(text) - 1]
+    if (ends := _RANGE.fullmatch(text)) and 1 <= int(ends[1]) <= int(ends[2]) <= len(names):
+        return list(range(int(ends[1]) - 1, int(ends[2])))
+    if "," in text:
+        return select_columns(text.split(","), names)
+    raise ValueError(f"there is no column {wanted!r}; give one of {names[:40]}, or its position")
+
+
+def columns_keyword(indices: list[int]) -> Keyword:
+    """Return the keyword that selects some columns, as in columns='2-4,7', for a message."""
+    runs = np.split(np.add(indices, 1), np.flatnonzero(np.diff(indices) != 1) + 1)
+    text = ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return Keyword("columns", text)
+
+
+def tell_apart(names: Iterable[str]) -> list[str]:
+    """Return the names, with (2), (3), … after those that repeat an earlier one."""
+    distinct = list(names)
+    taken = set(distinct)
+    if len(taken) < len(distinct):
+        seen: Counter[str] = Counter()
+        for i, name in enumerate(distinct):
+            seen[name] += 1
+            if seen[name] > 1:
+                while f"{name} ({seen[name]})" in taken:
+                    seen[name] += 1
+                distinct[i] = f"{name} ({seen[name]})"
+    return distinct

@@ -1,0 +1,8 @@
+"""The sizes of the pieces in which files are examined."""
+
+# The cells of a column that are examined together. Smaller pieces let a search stop sooner, and
+# larger ones take fewer steps of Python. Measured on "read a table of names and numbers".
+CELLS_AT_ONCE = 1024
+# The bytes of a workbook's XML that are unpacked and searched together, which bounds the memory
+# that this takes. Measured on "scan the XML of a sheet".
+XML_CHUNK_BYTES = 1 << 20
