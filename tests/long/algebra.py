@@ -9,8 +9,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation, tnorms
-from fuzzyrel.kernels.products import quantised as coded
-from fuzzyrel.kernels.runtime import compiler
 from tests import definitions
 from tests.long.arrays import choose_path, degrees, held, laid_out, mirrored, sizes
 
@@ -19,8 +17,8 @@ ABRUPT = ["drastic", "nilpotent", "schweizer_sklar(2)"]
 GRADUAL = [name for name in definitions.TNORMS if name not in ABRUPT]
 
 
-def _begin(draw, names=definitions.TNORMS):
-    choose_path(draw)
+def _begin(draw, names=definitions.TNORMS, on_kernels=None):
+    choose_path(draw, on_kernels)
     name = draw.one_of(["min"] * (len(names) // 3) + list(names), "tnorm")
     return name, tnorms.get(name), draw.one_of([np.float64, np.float64, np.float32], "dtype")
 
@@ -73,20 +71,9 @@ def products(draw):
         assert ~~R == R
 
 
-def codes(draw):
-    rows, depth, columns = sizes(draw, 3)
-    depth *= draw.one_of([1, 1, 5])
-    # The kernel is given what a relation holds, where -0.0 has become 0.
-    a, b = degrees(draw, (rows, depth)) + 0.0, degrees(draw, (depth, columns)) + 0.0
-    if draw.chance(0.2):
-        a = b = degrees(draw, (rows, rows)) + 0.0
-    assert_array_equal(coded.compose(a, b), definitions.compose(a, b))
-
-
 def large(draw):
-    """A few rows at a size where work is shared among threads, and max-min takes to codes."""
-    _, t, dtype = _begin(draw, ["min", "product"])
-    compiler.NUMPY_SECONDS = 0
+    """A few rows at a size where work is shared among threads, and max-min is quantised."""
+    _, t, dtype = _begin(draw, ["min", "product"], on_kernels=True)
     size = draw.one_of(range(1201, 1400), "size")
     a, rows = degrees(draw, (size, size), dtype), draw.rng.permutation(size)[:4].tolist()
     a = draw.one_of([a, mirrored(a)])

@@ -7,31 +7,38 @@ import numpy as np
 from scipy import sparse
 
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.kernels.products import dense as products
 from fuzzyrel.kernels.runtime import compiler
 from fuzzyrel.relation.properties import inequalities
 from fuzzyrel.storage.dense import floats
+from fuzzyrel.tuning import kernels as tuning
 from tests import definitions
+from tests.long.draws import override
 
 SIZES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 63, 64, 65, 97, 127, 129, 257, 300]
 LAYOUTS = ["C", "Fortran", "strided", "reversed", "read-only", "unaligned", "big-endian"]
 
 
-def choose_path(draw):
-    """Set the switches, so that small inputs take the ways of large ones too."""
-    on_kernels = draw.one_of([False, True, True], "kernels")
-    compiler.NUMPY_SECONDS = compiler.WARM_SECONDS = 0 if on_kernels else math.inf
-    floats.GENERATOR_TRIPLES = draw.one_of([0, math.inf], "generator from")
-    products.PIVOT_BLOCK = draw.one_of([8, 128], "pivot block")
-    inequalities.DIRECT_CHOICES = draw.one_of([0, 10**5], "direct checks up to")
+def choose_path(draw, on_kernels=None, direct_checks=None):
+    """Move the switches, so that small inputs take the methods of large ones too."""
+    if on_kernels is None:
+        on_kernels = draw.one_of([False, True, True], "kernels")
+    if direct_checks is None:
+        direct_checks = draw.one_of([False, True], "direct checks")
+    seconds = 0 if on_kernels else math.inf
+    override(compiler, NUMPY_SECONDS=seconds, WARM_SECONDS=seconds)
+    override(tuning, PIVOT_BLOCK=draw.one_of([8, 128], "pivot block"))
+    override(floats, GENERATOR_TRIPLES=draw.one_of([0, math.inf], "generator from"))
+    override(inequalities, DIRECT_CHOICES=10**5 if direct_checks else 0)
 
 
 def sizes(draw, count, most=300):
+    """Draw sizes that lie on and around the edges of vectors, tiles and words of bits."""
     draw.choices["sizes"] = [draw.one_of(n for n in SIZES if n <= most) for _ in range(count)]
     return draw.choices["sizes"]
 
 
 def degrees(draw, shape, dtype=np.float64):
+    """Draw a matrix of ties, extreme floats or ordinary degrees, with some share of zeros."""
     info, rng = np.finfo(dtype), draw.rng
     least, gap = float(info.smallest_subnormal), float(info.epsneg)
     pools = {
@@ -56,7 +63,7 @@ def mirrored(a):
 
 
 def laid_out(draw, a):
-    """The same values in another arrangement of memory."""
+    """Return the same values in another arrangement of memory."""
     layout = draw.one_of(LAYOUTS)
     draw.choices.setdefault("layouts", []).append(layout)
     return {

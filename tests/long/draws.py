@@ -1,4 +1,11 @@
-"""The random choices of one case."""
+"""The random choices of one case, and the constants that it moves."""
+
+from unittest import mock
+
+
+def override(module, **constants):
+    """Set constants until the case ends. A name that the module lacks is an `AttributeError`."""
+    mock.patch.multiple(module, **constants).start()
 
 
 class Draw:

@@ -1,14 +1,23 @@
-"""The Pareto front of pairs (high, low): the pairs that no other beats by being higher and lower.
+"""The Pareto front of pairs (high, low): those that no other pair beats on both sides.
 
-The worst violation of an inequality lies on such a front under every t-norm, so a search may drop
+One pair beats another if its high is no less, its low is no greater, and the two differ. The worst
+violation of an inequality high <= low lies on the front under every t-norm, so a search may drop
 all other pairs. One sweep finds the front. It goes from the highest pair down, and keeps each one
-whose low is less than all before it.
+whose low is less than all before it:
+
+    high   0.9  0.8  0.7  0.6  0.2
+    low    0.5  0.6  0.3  0.3  0.2
+    kept   yes  no   yes  no   no     the last is on the front, but is no violation
+
+Of several equal pairs, one is kept. The sweep has one body, which runs in Python for fractions and
+short rows, as a kernel for long rows, and inside the kernel of `products.ferrers`.
 """
 
 import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.runtime.compiler import inlined, kernel
+from fuzzyrel.tuning import kernels as tuning
 
 
 @inlined
@@ -18,7 +27,7 @@ def sweep_front(descending: Array, order: Array, low: Array, out: Array) -> int:
     `order` sorts the pairs by their highs, which `descending` holds in that order. The three rows
     of `out` receive the high, the low and the position of each pair of the front.
     """
-    count, least = 0, 2.0
+    count, least = 0, 2.0  # Every degree is below 2.
     for place in range(len(order)):
         other = low[order[place]]
         if other < least:
@@ -37,11 +46,15 @@ def _sweep_front(descending: Array, order: Array, low: Array, out: Array) -> int
 
 
 def pareto_front(high: Array, low: Array) -> Array:
-    """Return the positions of the front of the pairs with high > low, for floats or fractions."""
+    """Return the positions of the front of the pairs with high > low, from the highest down.
+
+    `high` and `low` are flat arrays of floats or fractions, with at least one entry.
+    """
     # The widest pair beats most others, which leaves few to sort.
     widest = np.argmax(high - low)
     rivals = np.append(widest, np.flatnonzero((high > high[widest]) | (low < low[widest])))
     order = rivals[np.argsort(-high[rivals], kind="stable")]
     out = np.empty((3, len(order)), np.result_type(high, float))
-    sweep = sweep_front if high.dtype == object else _sweep_front.unless_quick(2e-7 * len(order))
+    seconds = tuning.FRONT_PAIR_SECONDS * len(order)
+    sweep = sweep_front if high.dtype == object else _sweep_front.unless_quick(seconds)
     return out[2, : sweep(high[order], order, low, out)].astype(np.intp)

@@ -1,7 +1,24 @@
-"""A monotone map from degrees to 16-bit codes, fitted to a sample of them.
+"""Quantisation: a monotone map from degrees to 16-bit integers, which are called levels here.
 
-Each quantile gets the same number of codes, so that few degrees share one however they crowd.
-0, 1 and each degree that is common in the sample get a code of their own.
+The one promise is that x <= y gives level(x) <= level(y), for all degrees. Several degrees may
+share a level. The map is fitted to a sample so that few do, but a poor sample costs only time,
+because `products.quantised` looks at the degrees themselves wherever a level is shared.
+
+A degree goes through four monotone stages:
+
+    degree
+      | `_stretched` reads its bits as an integer, which spreads out degrees near 0 and near 1.
+      | A linear map puts the sample's range onto `CELLS` cells of 65,536 steps each.
+    cell and step
+      | Each cell has a run of rough levels, whose length follows its share of the sample.
+    rough level
+      | Add 2 for each common degree below the degree, and 1 if it is a common degree itself.
+    level
+
+The common degrees are those that repeat in the sample. The last stage gives each a level to itself,
+between the levels of the degrees just below and just above it. The degrees 0 and 1 have the first
+and the last cell to themselves. So a matrix of two-digit degrees usually has no shared level at
+all.
 """
 
 from typing import Any, NamedTuple
@@ -11,107 +28,133 @@ import numpy as np
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.runtime.compiler import inlined, kernel
 from fuzzyrel.kernels.runtime.threads import in_bands
+from fuzzyrel.tuning import kernels as tuning
 
-CODES = 1 << 16
+LEVELS = 1 << 16
+# Each cell takes at least one level and each common degree two, so these must leave some to spare.
 CELLS = 4096
-SAMPLE = 1 << 15
 MOST_COMMON = 8192
-# In place of a code's degree: several degrees may have this code.
+# This stands in place of a level's degree if several degrees may have that level.
 SHARED = -1.0
+# The bits of the float 0.5.
 _HALF_BITS = 0x3FE0000000000000
-_U: Any = np.uint32
+# The loose type lets a variable hold this or an int, as it may in a kernel.
+_uint: Any = np.uint32
 
 
 class Scale(NamedTuple):
-    """Equal cells over the `_stretched` degrees, each split evenly among its own rough codes."""
+    """A fitted quantisation, whose fields are the kernel's arguments in order."""
 
+    # The linear map: the sample's least stretched degree, and the steps in one stretched unit.
     least: int
     steps_per_unit: float
-    # For each cell, its first rough code in the high half, and their number in the low half.
+    # For each cell, its first rough level in the high 16 bits, and their number in the low 16.
     cells: Array
-    # The common degrees, ascending, then infinity; and how many lie below each rough code.
+    # The common degrees, ascending, then infinity; and how many lie below each rough level.
     common: Array
     below: Array
 
 
 def sample_places(size: int, batch: int = 0) -> Array:
-    """`SAMPLE` flat indices, spread without a period, so that they fall on no one column."""
-    steps = np.arange(batch * SAMPLE, (batch + 1) * SAMPLE, dtype=np.uint64) * np.uint64(
-        0x9E3779B97F4A7C15
-    )
+    """Return flat indices below `size` for a sample, which are the same on every run.
+
+    They have no period, so they favour no column of a matrix. Each `batch` gives other indices.
+    """
+    count = tuning.SAMPLE_SIZE
+    # Multiplying by 2⁶⁴ over the golden ratio, then folding the high bits in, scatters the counter.
+    counter = np.arange(batch * count, (batch + 1) * count, dtype=np.uint64)
+    steps = counter * np.uint64(0x9E3779B97F4A7C15)
     places: Array = (steps ^ (steps >> np.uint64(29))) % np.uint64(size)
     return places.astype(np.intp)
 
 
 @inlined
-def _stretched(degree: float) -> Any:
-    """A monotone integer that spreads degrees out near 0 and near 1 alike."""
-    bits = np.float64(min(degree, 1 - degree)).view(np.int64)
+def _stretched(degree: float) -> int:
+    """Return an integer that rises with the degree, and spreads out degrees near 0 and near 1.
+
+    The bits of a positive float grow like its logarithm. Degrees from 0.5 up take the mirror image.
+    """
+    bits: int = np.float64(min(degree, 1 - degree)).view(np.int64)  # type: ignore[assignment]
     return bits if degree < 0.5 else 2 * _HALF_BITS - bits
 
 
 @kernel
-def _encode(
+def _quantise(
     a: Array, least: int, steps_per_unit: float, cells: Array, common: Array, below: Array,
-    steps: Array, codes: Array,
+    steps: Array, levels: Array,
 ) -> bool:  # fmt: skip
-    """Write the codes, and tell whether none of them is shared."""
-    own = len(common) > 1
+    """Write the levels, and return whether every degree has a level to itself.
+
+    Each row takes one loop for each stage, so that the first two can be vectorised. `steps` is
+    scratch.
+    """
+    none_shared = len(common) > 1
     for i in range(len(a)):
-        row, coded = a[i], codes[i]
+        row, line = a[i], levels[i]
         for k in range(len(row)):
-            step = 2.5 * CODES + (_stretched(row[k]) - least) * steps_per_unit
-            step = min(max(step, 1.0 * CODES), (CELLS - 1.0) * CODES - 1)
-            steps[k] = 0 if row[k] <= 0 else (CELLS - 1) * CODES if row[k] >= 1 else np.int32(step)
+            # The sample starts in the third cell, which leaves room for 0 and for lesser degrees.
+            step = 2.5 * LEVELS + (_stretched(row[k]) - least) * steps_per_unit
+            step = min(max(step, 1.0 * LEVELS), (CELLS - 1.0) * LEVELS - 1)
+            steps[k] = 0 if row[k] <= 0 else (CELLS - 1) * LEVELS if row[k] >= 1 else np.int32(step)
         for k in range(len(row)):
-            cell = cells[_U(steps[k] >> 16)]
-            coded[k] = (cell >> 16) + ((steps[k] & 0xFFFF) * (cell & 0xFFFF) >> 16)
+            cell = cells[_uint(steps[k] >> 16)]
+            line[k] = (cell >> 16) + ((steps[k] & 0xFFFF) * (cell & 0xFFFF) >> 16)
         for k in range(len(row) if len(common) > 1 else 0):
-            passed = _U(below[coded[k]])
+            passed = _uint(below[line[k]])
             while common[passed] < row[k]:
-                passed = _U(passed + 1)
-            coded[k] += 2 * passed + (row[k] == common[passed])
-            own &= (row[k] == common[passed]) | (row[k] == 0) | (row[k] == 1)
-    return own
+                passed = _uint(passed + 1)
+            line[k] += 2 * passed + (row[k] == common[passed])
+            none_shared &= (row[k] == common[passed]) | (row[k] == 0) | (row[k] == 1)
+    return none_shared
 
 
-def encode(a: Array, scale: Scale, codes: Array) -> bool:
-    """Write codes into the leading columns of `codes`, and tell whether none is shared."""
+def quantise(a: Array, scale: Scale, levels: Array) -> bool:
+    """Write the levels of `a`, and return whether every degree has a level to itself.
+
+    If `levels` has more columns than `a`, the rest are set to 0.
+    """
 
     def band(rows: slice) -> bool:
-        codes[rows, a.shape[1] :] = 0
-        return bool(_encode(a[rows], *scale, np.empty(a.shape[1], np.uint32), codes[rows]))
+        levels[rows, a.shape[1] :] = 0
+        return bool(_quantise(a[rows], *scale, np.empty(a.shape[1], np.uint32), levels[rows]))
 
     return all(in_bands(band, a.shape, 4))
 
 
 def fit(*operands: Array) -> tuple[Scale, Array]:
-    """A scale for some matrices, and the one degree that each code stands for, or `SHARED`."""
+    """Return one scale for some matrices, and the only degree of each level, or else `SHARED`."""
     sample = np.concatenate([a.ravel()[sample_places(a.size, i)] for i, a in enumerate(operands)])
     degrees, counts = np.unique(sample[(sample > 0) & (sample < 1)], return_counts=True)
-    # Where many degrees repeat, those met less often are likely to be common too.
-    least_count = (
-        1 if counts.sum() > 4 * len(counts) else 2 if counts.sum() > 1.2 * len(counts) else 4
-    )
-    often = np.flatnonzero(counts >= least_count)
-    common = degrees[np.sort(often[np.argsort(counts[often])[-MOST_COMMON:]])]
+    common = _common_degrees(degrees, counts)
     ends = degrees[[0, -1]] if len(degrees) else [0.5, 0.5]
     least, most = (int(_stretched(end)) for end in ends)
-    steps_per_unit = (CELLS - 5) * CODES / max(most - least, 1)
+    steps_per_unit = (CELLS - 5) * LEVELS / max(most - least, 1)
 
     def rough(values: Array, widths: Array) -> tuple[Scale, Array]:
+        """Return the scale with `widths` levels in its cells, and the rough levels of `values`."""
         cells = ((np.cumsum(widths) - widths) << 16 | widths).astype(np.uint32)
         scale = Scale(least, steps_per_unit, cells, np.array([np.inf]), np.empty(0, np.uint16))
-        codes = np.empty((1, len(values)), np.uint16)
-        encode(values[None], scale, codes)
-        return scale, codes[0]
+        levels = np.empty((1, len(values)), np.uint16)
+        quantise(values[None], scale, levels)
+        return scale, levels[0]
 
+    # With one level to a cell, a degree's rough level is its cell.
     crowding = np.bincount(rough(degrees, np.ones(CELLS, int))[1], minlength=CELLS)
-    widths = 1 + crowding * (CODES - CELLS - 2 * len(common)) // max(len(degrees), 1)
-    scale, codes = rough(common, widths)
-    meanings = np.full(CODES, SHARED)
-    meanings[codes + 2 * np.arange(len(common)) + 1] = common
-    meanings[0], meanings[widths.sum() - 1 + 2 * len(common)] = 0, 1
-    held = np.bincount(codes, minlength=widths.sum())
+    spare_levels = LEVELS - CELLS - 2 * len(common)
+    widths = 1 + crowding * spare_levels // max(len(degrees), 1)
+    scale, levels = rough(common, widths)
+    level_degrees = np.full(LEVELS, SHARED)
+    level_degrees[levels + 2 * np.arange(len(common)) + 1] = common
+    level_degrees[0], level_degrees[widths.sum() - 1 + 2 * len(common)] = 0, 1
+    held = np.bincount(levels, minlength=widths.sum())
     below = (np.cumsum(held) - held).astype(np.uint16)
-    return scale._replace(common=np.append(common, np.inf), below=below), meanings
+    return scale._replace(common=np.append(common, np.inf), below=below), level_degrees
+
+
+def _common_degrees(degrees: Array, counts: Array) -> Array:
+    """Choose the degrees that get a level to themselves, from the sample's distinct degrees."""
+    # Where many degrees repeat, those met less often are likely to be common too.
+    mean_count = counts.sum() / max(len(counts), 1)
+    least_count = 1 if mean_count > 4 else 2 if mean_count > 1.2 else 4
+    often = np.flatnonzero(counts >= least_count)
+    return degrees[np.sort(often[np.argsort(counts[often])[-MOST_COMMON:]])]

@@ -1,40 +1,100 @@
-"""A formula of two degrees, recorded as the straight list of steps that a kernel runs."""
+"""A formula of two degrees, recorded as the straight list of steps that a kernel runs.
+
+`record` calls the formula once, with stand-ins for x, y and the operations. Each operation computes
+nothing, but appends a step that names the earlier steps which it takes. The formula ``op.maximum(x
+* y - 0.25, 0)`` becomes:
+
+    0  x
+    1  y
+    2  multiply  0, 1
+    3  constant  slot 0        constants = [0.25]
+    4  subtract  2, 3
+    5  zero
+    6  maximum   4, 5
+    7  result    6
+
+A step that occurs twice is recorded once. There are no branches, so a formula chooses with
+``op.where``, and both sides are computed. Numbers other than 0 and 1 stay outside the steps, so the
+members of a family of t-norms share their machine code.
+
+A user's function of two numbers cannot be recorded, because it may branch. Numba compiles it apart,
+and one step calls it by its address. Only that loads Numba here.
+
+To add an operation, give it to `degrees.Operations`, name it in `Operation` and `_FORWARDED` below,
+and lower it in `vectors.Vectors`.
+"""
 
 import functools
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from fuzzyrel.connectives import Formula
-from fuzzyrel.degrees import Array, Operations
+from fuzzyrel.degrees import Array, Operations, Value
 
-# An operation's name, then the earlier steps that it takes. Steps 0 and 1 are x and y.
-Step = tuple[Any, ...]
+Operation = Literal[
+    "x", "y", "zero", "one", "constant", "call", "result",
+    "add", "subtract", "multiply", "divide", "absolute",
+    "minimum", "maximum", "less", "at_most", "where",
+    "power", "exp", "log", "expm1", "log1p",
+]  # fmt: skip
+# The members of `Operations` that become one step of the same name.
+_FORWARDED: tuple[Operation, ...] = (
+    "minimum", "maximum", "less", "at_most", "where",
+    "divide", "power", "exp", "log", "expm1", "log1p",
+)  # fmt: skip
+
+
+class Step(NamedTuple):
+    """One operation of a program."""
+
+    operation: Operation
+    # The positions of the earlier steps whose values it takes.
+    inputs: tuple[int, ...] = ()
+    # The place among the constants of a "constant" step's number, or of a "call" step's address.
+    slot: int | None = None
+
+    def __repr__(self) -> str:
+        """Write a plain tuple, so that `ast.literal_eval` can read the text of any design."""
+        return repr(tuple(self))
+
+
+Steps = tuple[Step, ...]
+
+
+def as_steps(plain: Iterable[tuple[Operation, tuple[int, ...], int | None]]) -> Steps:
+    """Return the steps for the plain tuples that were read from their text."""
+    return tuple(Step(*fields) for fields in plain)
 
 
 class Program(NamedTuple):
-    """The last step is the result. Constants are apart, so a family compiles once."""
+    """A recorded formula. Its first two steps are x and y, and its last is the result."""
 
-    steps: tuple[Step, ...]
+    steps: Steps
     constants: Array
 
-    def uses(self, *operations: str) -> bool:
-        return any(step[0] in operations for step in self.steps)
+    def uses(self, *operations: Operation) -> bool:
+        """Return whether some step is one of these operations."""
+        return any(step.operation in operations for step in self.steps)
 
 
 class NotCompilableError(Exception):
     """Numba cannot compile a user's function."""
 
 
-def _binary(operation: str, *, reflected: bool = False) -> Callable[..., "_Value"]:
-    def method(self: "_Value", other: Any) -> "_Value":
+def _binary(operation: Operation, *, reflected: bool = False) -> Callable[..., "_Value"]:
+    """Return an arithmetic method of `_Value` that records `operation`."""
+
+    def method(self: "_Value", other: "_Value | float") -> "_Value":
         return self.recorder.step(operation, *((other, self) if reflected else (self, other)))
 
     return method
 
 
 class _Value:
+    """What a formula computes with while it is recorded: the position of one step."""
+
     def __init__(self, recorder: "_Recorder", index: int) -> None:
         self.recorder, self.index = recorder, index
 
@@ -47,40 +107,30 @@ class _Value:
 
 
 class _Recorder(Operations):
+    """The operations of a formula, each of which appends a step. `steps` gives its position."""
+
     def __init__(self) -> None:
-        self.steps: dict[Step, int] = {("x",): 0, ("y",): 1}
+        self.steps: dict[Step, int] = {Step("x"): 0, Step("y"): 1}
         self.constants: list[float] = []
-        for name in [
-            "minimum",
-            "maximum",
-            "less",
-            "at_most",
-            "where",
-            "divide",
-            "power",
-            "exp",
-            "log",
-            "expm1",
-            "log1p",
-        ]:
+        for name in _FORWARDED:
             setattr(self, name, functools.partial(self.step, name))
 
-    def step(self, operation: str, *arguments: Any) -> _Value:
-        return self._record((operation, *(self.value(each).index for each in arguments)))
+    def step(self, operation: Operation, *arguments: _Value | float) -> _Value:
+        return self._record(Step(operation, tuple(self.value(each).index for each in arguments)))
 
-    def value(self, number: Any) -> _Value:
+    def value(self, number: _Value | float) -> _Value:
         if isinstance(number, _Value):
             return number
         if number in (0, 1):
-            return self._record(("one",) if number else ("zero",))
-        return self._record(("constant", self._slot(number)))
+            return self._record(Step("one" if number else "zero"))
+        return self._record(Step("constant", slot=self._slot(number)))
 
-    def call(self, function: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
+    def call(self, function: Callable[[float, float], float], x: Value, y: Value) -> Value:
         compiled = _compile_scalar(function)
         if compiled is None:
             raise NotCompilableError
         # An address has 48 bits or so, which a float64 holds exactly.
-        return self._record(("call", x.index, y.index, self._slot(compiled.address)))
+        return self._record(Step("call", (x.index, y.index), self._slot(compiled.address)))
 
     def _slot(self, number: float) -> int:
         if number not in self.constants:
@@ -91,8 +141,16 @@ class _Recorder(Operations):
         return _Value(self, self.steps.setdefault(step, len(self.steps)))
 
 
+class _CFunction(Protocol):
+    address: int
+
+
 @functools.cache
-def _compile_scalar(function: Callable[[Any, Any], Any]) -> Any:
+def _compile_scalar(function: Callable[[float, float], float]) -> _CFunction | None:
+    """Compile a user's function, or return None if Numba cannot.
+
+    The cache must never drop an entry, because programs hold the address of its code.
+    """
     import warnings
 
     import numba
@@ -100,19 +158,24 @@ def _compile_scalar(function: Callable[[Any, Any], Any]) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             plain = getattr(function, "py_func", function)
-            return numba.cfunc("float64(float64, float64)", error_model="numpy")(plain)
+            compiler = numba.cfunc("float64(float64, float64)", error_model="numpy")
+            compiled: _CFunction = compiler(plain)
+            return compiled
     except Exception:  # Numba has no one error type for code that it does not support.
         return None
 
 
 @functools.lru_cache(maxsize=256)
 def record(formula: Formula) -> Program:
+    """Return the program of a formula, or raise `NotCompilableError`."""
     recorder = _Recorder()
     result = recorder.value(formula(recorder, _Value(recorder, 0), _Value(recorder, 1)))
-    return Program((*recorder.steps, ("result", result.index)), np.array(recorder.constants, float))
+    steps = *recorder.steps, Step("result", (result.index,))
+    return Program(steps, np.array(recorder.constants, float))
 
 
 def can_record(formula: Formula) -> bool:
+    """Return whether kernels can run a formula. If not, the caller must use NumPy."""
     try:
         record(formula)
     except NotCompilableError:

@@ -1,9 +1,23 @@
-"""Strongest paths in compressed sparse rows by Dijkstra's method, which suits every t-norm."""
+"""Strongest paths in compressed sparse rows, by Dijkstra's method.
+
+A t-norm never makes a path stronger by extending it, which is all that Dijkstra's method needs. A
+search takes the strongest object from a heap, whose degree is then final, and extends its path
+along each of its pairs. `strongest_paths` searches from each source to the end. `detours` searches
+from both ends of a pair, and stops as soon as it knows whether some path beats a given degree.
+
+Both keep three arrays, each with room for all the objects:
+
+    best[object]    the strongest path found so far, or 0 if the object has not been met
+    heap[slot]      the objects still to be taken, as a binary max-heap by `best`
+    slots[object]   the object's place in the heap, or -1 once it has been taken
+
+Each search lists the objects that it meets, and afterwards resets `best` for those alone. So its
+cost follows what it reaches, and not the size of the relation.
+"""
 
 import functools
 import threading
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -11,14 +25,20 @@ from fuzzyrel.connectives import Connective
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.codegen.program import record
 from fuzzyrel.kernels.codegen.vectors import evaluate
-from fuzzyrel.kernels.products.sparse import SLICE_WORK, Rows
+from fuzzyrel.kernels.products.sparse import Rows
 from fuzzyrel.kernels.runtime.compiler import Kernel, inlined
 from fuzzyrel.kernels.runtime.threads import in_slices
+from fuzzyrel.tuning import kernels as tuning
+
+# A piece of a closure has about this many pairs at most, and takes up to four times as many steps.
+# Numba freezes it into the kernel, so it is no tuning constant.
+_PIECE_PAIRS = 1 << 21
+_Index = int | np.int64
 
 
 @inlined
-def _raise(heap: Array, slots: Array, best: Array, item: Any, slot: Any) -> None:
-    """Move an item up a max-heap from a slot."""
+def _sift_up(heap: Array, slots: Array, best: Array, item: _Index, slot: _Index) -> None:
+    """Put an item into the heap at `slot`, and move it up past all weaker items."""
     while slot and best[heap[(slot - 1) >> 1]] < best[item]:
         heap[slot] = heap[(slot - 1) >> 1]
         slots[heap[slot]], slot = slot, (slot - 1) >> 1
@@ -27,7 +47,10 @@ def _raise(heap: Array, slots: Array, best: Array, item: Any, slot: Any) -> None
 
 @inlined
 def _remove_top(heap: Array, slots: Array, best: Array, size: int) -> None:
-    """Leave `size` items in a max-heap that has one more."""
+    """Remove the top of the heap, which leaves `size` items.
+
+    The hole sinks to a leaf along the stronger children. The last item then rises from there.
+    """
     slot, child = 0, 1
     while child < size:
         if child + 1 < size and best[heap[child + 1]] > best[heap[child]]:
@@ -35,7 +58,7 @@ def _remove_top(heap: Array, slots: Array, best: Array, size: int) -> None:
         heap[slot] = heap[child]
         slots[heap[slot]] = slot
         slot, child = child, 2 * child + 1
-    _raise(heap, slots, best, heap[size], slot)
+    _sift_up(heap, slots, best, heap[size], slot)
 
 
 @functools.cache
@@ -45,10 +68,14 @@ def _search_kernel(steps: str) -> Kernel:
         sources: Array,
         best: Array, heap: Array, slots: Array, counts: Array, columns: Array, degrees: Array,
     ) -> int:  # fmt: skip
-        """Search from one source after another while a row is sure to fit; tell how many."""
+        """Search from one source after another while a row is sure to fit. Return how many.
+
+        The rows go end to end into `columns` and `degrees`, and their sizes into `counts`. A source
+        starts outside the heap, so it is in its own row only if a cycle leads back to it.
+        """
         end = work = 0
         for done in range(len(sources)):
-            if end + len(best) > len(columns) or work > 4 * SLICE_WORK:
+            if end + len(best) > len(columns) or work > 4 * _PIECE_PAIRS:
                 return done
             item = sources[done]
             start, size, reached = end, 0, 1.0
@@ -61,7 +88,7 @@ def _search_kernel(steps: str) -> Kernel:
                             size, end = size + 1, end + 1
                         best[onward] = degree
                         if slots[onward] >= 0:
-                            _raise(heap, slots, best, onward, np.int64(slots[onward]))
+                            _sift_up(heap, slots, best, onward, np.int64(slots[onward]))
                     work += 1
                 if not size:
                     break
@@ -92,7 +119,7 @@ def strongest_paths(
 
     def task(start: int, stop: int) -> None:
         scratch = np.zeros(n), np.empty(n, index), np.empty(n, index)
-        columns, degrees = np.empty(n + SLICE_WORK, index), np.empty(n + SLICE_WORK)
+        columns, degrees = np.empty(n + _PIECE_PAIRS, index), np.empty(n + _PIECE_PAIRS)
         try:
             while start < stop and not failed.is_set():
                 counts = np.empty(stop - start, np.int64)
@@ -105,11 +132,12 @@ def strongest_paths(
             failed.set()
             raise
 
-    in_slices(task, len(sources), max(32, min(len(sources) // 16, 4096)))
+    # Sixteen slices keep the threads busy, but each must repay its scratch arrays.
+    in_slices(task, len(sources), max(32, min(len(sources) // 16, tuning.SEARCH_SLICE_SOURCES)))
 
 
 def _without_zeros(piece: Rows) -> Rows:
-    """A piece without the degrees that were too small for float32."""
+    """Return a piece without the degrees that were too small for float32."""
     sizes, columns, degrees = piece
     if degrees.dtype == float or degrees.all():
         return piece
@@ -124,7 +152,10 @@ def _detour_kernel(steps: str) -> Kernel:
         indptr: Array, indices: Array, data: Array, constants: Array, ends: Array, bars: Array,
         best: Array, heap: Array, slots: Array, met: Array, out: Array,
     ) -> None:  # fmt: skip
-        """The first axis of the graph and the scratch is the side: 0 searches forwards, 1 back."""
+        """Search from both ends of each pair, until a path beats its bar or none can.
+
+        The first axis of the graph and the scratch is the side: 0 searches forwards, and 1 back.
+        """
         size, count, work = np.empty(2, np.int64), np.empty(2, np.int64), np.empty(2, np.int64)
         for pair in range(len(bars)):
             for side in range(2):
@@ -133,6 +164,7 @@ def _detour_kernel(steps: str) -> Kernel:
             bar, found = bars[pair], 0.0
             while size[0] and size[1] and found <= bar:
                 x, y = heap[0, 0], heap[1, 0]
+                # No path that is still to be found beats the two heaps' tops joined together.
                 if evaluate(steps, best[0, x], best[1, y], constants) <= bar:
                     break
                 # The side that costs less goes on, so that a hub is passed only if need be.
@@ -157,7 +189,7 @@ def _detour_kernel(steps: str) -> Kernel:
                             size[side], count[side] = size[side] + 1, count[side] + 1
                         best[side, onward] = degree
                         if slots[side, onward] >= 0:
-                            _raise(*own, onward, np.int64(slots[side, onward]))
+                            _sift_up(*own, onward, np.int64(slots[side, onward]))
             out[pair] = found
             for side in range(2):
                 for t in range(count[side]):
@@ -167,9 +199,11 @@ def _detour_kernel(steps: str) -> Kernel:
 
 
 def detours(a: Rows, converse: Rows, ends: Array, bars: Array, tnorm: Connective) -> Array:
-    """For each row (x, y) of `ends`, the degree of a path that is above its bar, if one is.
+    """Return for each row (x, y) of `ends` the degree of some path that is above its bar.
 
-    Searching from both ends meets about the square root of the objects that one search would.
+    Where no path is, the result is at most the bar. The path need not be the strongest. `converse`
+    is the transpose of `a`. In a well-connected graph, searching from both ends meets about the
+    square root of the objects that one search would.
     """
     program, n, index = record(tnorm), len(a.indptr) - 1, a.indices.dtype
     detour, out = _detour_kernel(repr(program.steps)), np.empty(len(bars))
@@ -180,5 +214,5 @@ def detours(a: Rows, converse: Rows, ends: Array, bars: Array, tnorm: Connective
         scratch = np.zeros((2, n)), *np.empty((3, 2, n), index)
         detour(*graph, ends[start:stop], bars[start:stop], *scratch, out[start:stop])
 
-    in_slices(task, len(bars), min(max(n // 8, 512), 1 << 13))
+    in_slices(task, len(bars), min(max(n // 8, 512), tuning.DETOUR_SLICE_PAIRS))
     return out

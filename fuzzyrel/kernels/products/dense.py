@@ -1,21 +1,35 @@
-"""Products and closures of dense float matrices on the tile."""
+"""Products and closures of dense float matrices, on the register tile of `tiles`.
+
+The closure is Floyd and Warshall's method in blocks, so that nearly all its work is a product. Each
+round lets paths pass through one more block K of pivots:
+
+          K
+      +---+---+-------+     1. Close the square W by squaring it until it stops changing.
+      |   | C |       |     2. Extend the rows of K:  R = R | W @ R.
+      +---+---+-------+     3. Extend every path:     P = P | C @ R,
+    K | R | W |   R   |        where C is the columns of K, and P is the whole matrix.
+      +---+---+-------+
+      |   | C |       |     Here | is the semiring's join, and @ is its product.
+      +---+---+-------+
+
+This needs an associative formula under which a cycle never improves a path, as with any t-norm.
+"""
 
 import numpy as np
 
 from fuzzyrel.connectives import Semiring
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.arrays.layout import c_ordered
-from fuzzyrel.kernels.products import quantised as codes
-from fuzzyrel.kernels.products import tiles
+from fuzzyrel.kernels.products import quantised, tiles
 from fuzzyrel.kernels.runtime.threads import in_bands
-
-PIVOT_BLOCK = 128
+from fuzzyrel.tuning import kernels as tuning
 
 
 def product(a: Array, b: Array, semiring: Semiring) -> Array:
+    """Return the product of two matrices of one float type, in any layout."""
     a, b = (c_ordered(a),) * 2 if a is b else (c_ordered(a), c_ordered(b))
-    if semiring.is_max_min and a.dtype == np.float64 and codes.pays(len(a), *b.shape):
-        return codes.compose(a, b)
+    if semiring.is_max_min and a.dtype == np.float64 and quantised.pays(len(a), *b.shape):
+        return quantised.compose(a, b)
     out = np.empty((len(a), b.shape[1]), a.dtype)
     in_bands(lambda rows: out[rows].fill(semiring.neutral), out.shape, 8)
     tiles.accumulate(a, b, out, semiring)
@@ -23,10 +37,10 @@ def product(a: Array, b: Array, semiring: Semiring) -> Array:
 
 
 def closure(a: Array, semiring: Semiring) -> Array:
-    """Floyd and Warshall's method, which here lets paths through one block after another."""
+    """Return the best path of one or more steps between each two objects, in O(n³) time."""
     paths = a.copy()
-    for start in range(0, len(paths), PIVOT_BLOCK):
-        pivots = slice(start, start + PIVOT_BLOCK)
+    for start in range(0, len(paths), tuning.PIVOT_BLOCK):
+        pivots = slice(start, start + tuning.PIVOT_BLOCK)
         within = paths[pivots, pivots].copy()
         for _ in range(len(within).bit_length()):
             before = within.copy()

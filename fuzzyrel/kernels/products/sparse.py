@@ -1,4 +1,20 @@
-"""Composition, strongest paths and symmetry on compressed sparse rows."""
+"""Composition and the test of symmetry on compressed sparse rows.
+
+The product is Gustavson's. Row i of the result joins the rows b[k] for each entry a[i, k], in a
+dense scratch row. It takes two passes: `product_sizes` counts each row's columns, so that the
+caller can refuse or allocate the result, and `fill_product` writes them.
+
+The columns must come out in order. Sorting them would be slow, and so would scanning the whole
+scratch row. So each column that is met sets a bit in a set of two levels, which is then read in
+order:
+
+    summary   1         0         1          a bit for each word, so a word for 4,096 columns
+    words     0010…01   0000…00   0100…00    a bit for each column
+
+In the kernels, the names ap, ai and ax are the `indptr`, `indices` and `data` of a. The same goes
+for b and for the result c. The connective must be 0 wherever an argument is 0, and be joined by the
+maximum.
+"""
 
 import functools
 from typing import NamedTuple
@@ -11,14 +27,13 @@ from fuzzyrel.kernels.codegen.program import record
 from fuzzyrel.kernels.codegen.vectors import evaluate, lowest_bit
 from fuzzyrel.kernels.runtime.compiler import Kernel, inlined, kernel
 from fuzzyrel.kernels.runtime.threads import in_slices
+from fuzzyrel.tuning import kernels as tuning
 
 _ONE = np.uint64(1)
-# Steps in one slice of work: some tens of milliseconds.
-SLICE_WORK = 1 << 21
 
 
 class Rows(NamedTuple):
-    """Row i has the ascending columns `indices[indptr[i] : indptr[i + 1]]`."""
+    """A sparse matrix whose row i has the ascending columns `indices[indptr[i]:indptr[i + 1]]`."""
 
     indptr: Array
     indices: Array
@@ -26,14 +41,15 @@ class Rows(NamedTuple):
 
 
 def _unsigned(rows: Rows) -> Rows:
-    """Unsigned indices spare every access a test for counting from the end."""
-    return Rows(*(part.view(f"u{part.itemsize}") for part in rows[:2]), rows.data)  # type: ignore[call-arg]
+    """View the indices as unsigned, which spares each access a test for counting from the end."""
+    indptr, indices = (part.view(f"u{part.itemsize}") for part in rows[:2])
+    return Rows(indptr, indices, rows.data)
 
 
-def _balanced(work: Array, width: int) -> Array:
-    """Where to split rows into slices of equal work, each worth its scratch of `width`."""
+def _slice_bounds(work: Array, width: int) -> Array:
+    """Split rows into slices of equal work, each enough to repay a scratch row of `width`."""
     total = np.cumsum(work)
-    step = max(SLICE_WORK, 4 * width)
+    step = max(tuning.SPARSE_SLICE_TERMS, 4 * width)
     inner = np.searchsorted(total, np.arange(step, total[-1] if len(total) else 0, step))
     return np.unique([0, *inner.tolist(), len(work)])
 
@@ -42,6 +58,7 @@ def _balanced(work: Array, width: int) -> Array:
 def _count(
     ap: Array, ai: Array, bp: Array, bi: Array, seen: Array, counts: Array, start: int, stop: int
 ) -> None:
+    """Count the columns of some rows. `seen` holds 1 more than the last row to meet a column."""
     for i in range(start, stop):
         count = 0
         for s in range(ap[i], ap[i + 1]):
@@ -52,8 +69,8 @@ def _count(
 
 
 def product_sizes(a: Rows, b: Rows, work: Array, width: int) -> Array:
-    """How many columns each row of a product meets, given how many terms each row has."""
-    counts, bounds = np.empty(len(work), np.int64), _balanced(work, width).tolist()
+    """Return how many columns each row of a product has. `work` is each row's number of terms."""
+    counts, bounds = np.empty(len(work), np.int64), _slice_bounds(work, width).tolist()
     arrays = *_unsigned(a)[:2], *_unsigned(b)[:2]
     in_slices(
         lambda i, j: _count(*arrays, np.zeros(width, np.uint32), counts, bounds[i], bounds[j]),
@@ -65,6 +82,7 @@ def product_sizes(a: Rows, b: Rows, work: Array, width: int) -> Array:
 
 @inlined
 def _mark(words: Array, summary: Array, column: int) -> None:
+    """Add a column to the bit set."""
     place = np.uint64(column)
     word = place >> np.uint64(6)
     words[word] |= _ONE << (place & np.uint64(63))
@@ -94,7 +112,8 @@ def _product_kernel(steps: str) -> Kernel:
         cp: Array, ci: Array, cx: Array,
         constants: Array, best: Array, words: Array, summary: Array, start: int, stop: int,
     ) -> bool:  # fmt: skip
-        vanished = False
+        """Write some rows of c, and leave the scratch `best`, `words` and `summary` at zero."""
+        has_zeros = False
         for i in range(start, stop):
             low, high = len(best), 0
             for s in range(ap[i], ap[i + 1]):
@@ -108,15 +127,18 @@ def _product_kernel(steps: str) -> Kernel:
             _collect(words, summary, low, high, ci[cp[i] : cp[i + 1]])
             for t in range(cp[i], cp[i + 1]):
                 cx[t], best[ci[t]] = best[ci[t]], 0
-                vanished |= cx[t] == 0
-        return vanished
+                has_zeros |= cx[t] == 0
+        return has_zeros
 
     return Kernel(fill)
 
 
 def fill_product(a: Rows, b: Rows, out: Rows, work: Array, width: int, tnorm: Connective) -> bool:
-    """Gustavson's product, into rows of the right sizes. Tells whether it holds zeros."""
-    program, bounds = record(tnorm), _balanced(work, width).tolist()
+    """Write the product into `out`, whose `indptr` follows `product_sizes`.
+
+    Return whether it holds zeros, which a t-norm can give for two positive degrees.
+    """
+    program, bounds = record(tnorm), _slice_bounds(work, width).tolist()
     fill = _product_kernel(repr(program.steps))
     arrays = *_unsigned(a), *_unsigned(b), *_unsigned(out), program.constants
 
@@ -128,7 +150,7 @@ def fill_product(a: Rows, b: Rows, out: Rows, work: Array, width: int, tnorm: Co
 
 
 @kernel
-def _mirrors(indptr: Array, indices: Array, data: Array, cursors: Array) -> bool:
+def _rows_are_symmetric(indptr: Array, indices: Array, data: Array, cursors: Array) -> bool:
     # Rows come in order, so the mirror of each entry is the next one unseen in its own row.
     for i in range(len(cursors)):
         for t in range(cursors[i], indptr[i + 1]):
@@ -141,4 +163,5 @@ def _mirrors(indptr: Array, indices: Array, data: Array, cursors: Array) -> bool
 
 
 def is_symmetric(a: Rows) -> bool:
-    return bool(_mirrors(*a, a.indptr[:-1].copy()))
+    """Return whether a square matrix without stored zeros equals its transpose exactly."""
+    return bool(_rows_are_symmetric(*a, a.indptr[:-1].copy()))

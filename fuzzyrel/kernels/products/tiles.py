@@ -1,61 +1,77 @@
-"""The product of two matrices under any formula, blocked for caches and registers as in a BLAS."""
+"""The product of two matrices under any formula, blocked for caches and registers as in a BLAS.
+
+A plain triple loop spends its time on memory. Here a small tile of the result stays in vector
+registers while k runs, so each number that is loaded serves a whole row or column of the tile:
+
+               a                    one panel of b          tile of the result
+          k ->                       <- width ->               <- width ->
+        +-----------+              +-------------+           +------+------+
+    h   | . . x . . |           k  | . . . . . . |       h   | reg  | reg  |
+    rows| . . x . . |           |  | y y y y y y |       rows| reg  | reg  |
+        | . . x . . |           v  | . . . . . . |           | reg  | reg  |
+        +-----------+              +-------------+           +------+------+
+
+    for each k:  tile[i, :] = join(tile[i, :], formula(x[i], y[:]))
+
+`pack` first copies b into panels, each as wide as the tile, so that the tile reads consecutive
+memory. Around the tile, the loops go over blocks of k, then panels, then rows. One block of a panel
+is thus used for every row of a band while it is in the cache. Threads take bands of rows by runs of
+panels.
+
+The tile has no code for edges. The last panel is padded with zeros, and rows past the end repeat
+the last row. The tile works in the scratch array `held`, and only its real part is copied to the
+result.
+
+`design_for` chooses the tile's shape, and `codegen.tile` emits its instructions. Any shape gives
+the same result, but one that needs more registers than the processor has is slow.
+"""
 
 import functools
 import math
-from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from fuzzyrel.connectives import Semiring
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.codegen.program import Step, record
-from fuzzyrel.kernels.codegen.vectors import tile
+from fuzzyrel.kernels.codegen.tile import Design, tile
 from fuzzyrel.kernels.runtime.compiler import Kernel, kernel, vector_unit
 from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_slices
+from fuzzyrel.tuning import kernels as tuning
 
-# A block of the left operand of this size stays in the second-level cache.
-BLOCK_ROWS, BLOCK_DEPTH = 96, 512
-
-
-class Design(NamedTuple):
-    """All that a tile's machine code depends on."""
-
-    steps: tuple[Step, ...]
-    # A cheap formula that the costly one cannot beat, so that it is mostly skipped; or empty.
-    bound: tuple[Step, ...]
-    join: str
-    height: int
-    vectors: int
-    lanes: int
-
-    @property
-    def width(self) -> int:
-        return self.vectors * self.lanes
-
-    @property
-    def text(self) -> str:
-        return repr(tuple(self))
+# The values of k in one block. With `tuning.TILE_BAND_ROWS` rows, a block of the left operand stays
+# in the second-level cache. Numba freezes this into the kernel, so it is no tuning constant.
+BLOCK_DEPTH = 512
 
 
 @functools.lru_cache(maxsize=256)
 def design_for(semiring: Semiring, itemsize: int) -> Design:
+    """Choose the tile for a formula, on entries of `itemsize` bytes.
+
+    A cheap formula gets a tall tile, which fills up to three quarters of the registers. A costly
+    one gets a small tile and its bound, since the fewer lanes it has, the oftener all can skip it.
+    """
     program, join, bound = record(semiring), semiring.join, semiring.bound
     steps = program.steps
     size, registers = vector_unit()
-    lanes = size // itemsize
-    if program.uses("call", "power", "exp", "log", "expm1", "log1p") and bound:
-        return Design(steps, record(bound).steps, join, 1, 1, min(lanes, 4))
-    if program.uses("divide") and bound:
-        return Design(steps, record(bound).steps, join, 2, registers // 8, lanes)
-    last = steps[steps[-1][1]]
-    if join == "maximum" and last[0] == "maximum" and steps[last[2]] == ("zero",):
-        steps = (*steps[:-1], ("result", last[1]))  # The join itself never goes below 0.
-    height = 6 if len(steps) <= 4 else 4
-    return Design(steps, (), join, height, registers // 8, lanes)
+    lanes, vectors = size // itemsize, registers // 8
+    if bound and program.uses("call", "power", "exp", "log", "expm1", "log1p"):
+        return Design(steps, record(bound).steps, join, height=1, vectors=1, lanes=min(lanes, 4))
+    if bound and program.uses("divide"):
+        return Design(steps, record(bound).steps, join, height=2, vectors=vectors, lanes=lanes)
+    last = steps[steps[-1].inputs[0]]
+    if join == last.operation == "maximum" and steps[last.inputs[1]].operation == "zero":
+        # The formula ends in max(value, 0), which is idle because the join never goes below 0.
+        steps = (*steps[:-1], Step("result", last.inputs[:1]))
+    is_one_operation = len(steps) <= 4  # The other three steps are x, y and the result.
+    return Design(
+        steps, (), join, height=6 if is_one_operation else 4, vectors=vectors, lanes=lanes
+    )
 
 
-def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
-    """An empty array that starts on a cache line."""
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """Return an uninitialised array that starts on a cache line."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.empty(size + 64, np.uint8)
     start = -memory.__array_interface__["data"][0] % 64
@@ -64,6 +80,7 @@ def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
 
 @kernel
 def _pack(b: Array, panels: Array, start: int, stop: int) -> None:
+    """Copy the rows of `b` from `start` to `stop` into every panel."""
     width = panels.shape[2]
     for k in range(start, stop):
         for p in range(len(panels)):
@@ -76,6 +93,7 @@ def _pack(b: Array, panels: Array, start: int, stop: int) -> None:
 
 @kernel
 def _pack_rows(rows: Array, panels: Array, start: int, stop: int) -> None:
+    """Fill the panels from `start` to `stop`, given the transpose of `b` as `rows`."""
     width = panels.shape[2]
     for p in range(start, stop):
         block, panel = rows[p * width : (p + 1) * width], panels[p]
@@ -85,7 +103,7 @@ def _pack_rows(rows: Array, panels: Array, start: int, stop: int) -> None:
 
 
 def pack(b: Array, width: int) -> Array:
-    """The columns of `b` in contiguous panels, the last one padded with zeros."""
+    """Return `panels` with panels[p, k, j] = b[k, p * width + j], and 0 past the last column."""
     panels = aligned((-(-b.shape[1] // width), len(b), width), b.dtype)
     if b.flags.c_contiguous:
         in_slices(functools.partial(_pack, b, panels), len(b), 1 + 4 * BAND_ENTRIES // b.shape[1])
@@ -100,6 +118,7 @@ def _block_kernel(design: str) -> Kernel:
     def block(
         a: Array, panels: Array, constants: Array, out: Array, held: Array, first: int, last: int
     ) -> None:
+        """Join the product of `a` and the panels from `first` to `last` into `out`."""
         height, width = held.shape
         for k in range(0, a.shape[1], BLOCK_DEPTH):
             depth = min(k + BLOCK_DEPTH, a.shape[1])
@@ -121,7 +140,7 @@ def _block_kernel(design: str) -> Kernel:
 def accumulate(a: Array, b: Array, out: Array, semiring: Semiring) -> None:
     """Join the product of `a` and `b` into `out`. All are C-ordered floats, none negative.
 
-    `out` may share memory with `b`, but not with `a`.
+    `out` may share memory with `b`, which is copied first, but not with `a`.
     """
     design = design_for(semiring, a.itemsize)
     block, constants = _block_kernel(design.text), record(semiring).constants
@@ -129,10 +148,10 @@ def accumulate(a: Array, b: Array, out: Array, semiring: Semiring) -> None:
         constants = np.append(constants, record(semiring.bound).constants)
     panels = pack(b, design.width)
     # One task is a band of rows by a run of panels, short enough to let Ctrl-C through.
-    rows = BLOCK_ROWS if design.height > 1 else 4
-    pairs = 3e8 / (semiring.cost if design.bound else 1)
-    run = max(1, int(pairs / (rows * len(b) * design.width)))
-    if len(a) < 8 * rows:
+    rows = tuning.TILE_BAND_ROWS if design.height > 1 else 4
+    triples = tuning.TILE_TASK_TRIPLES / (semiring.cost if design.bound else 1)
+    run = max(1, int(triples / (rows * len(b) * design.width)))
+    if len(a) < 8 * rows:  # Few bands would leave threads idle, so the panels are split too.
         run = min(run, -(-len(panels) // 4))
     runs = -(-len(panels) // run)
 
@@ -141,7 +160,7 @@ def accumulate(a: Array, b: Array, out: Array, semiring: Semiring) -> None:
         held = np.zeros((design.height, design.width), a.dtype)
         block(a[band], panels, constants, out[band], held, first, min(first + run, len(panels)))
 
-    if a.size * b.shape[1] * len(design.steps) < 2e7 and design.height > 1:
+    if a.size * b.shape[1] * len(design.steps) < tuning.THREADED_TILE_STEPS and design.height > 1:
         held = np.zeros((design.height, design.width), a.dtype)
         block(a, panels, constants, out, held, 0, len(panels))
     else:

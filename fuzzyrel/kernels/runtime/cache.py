@@ -31,7 +31,7 @@ def verified(folder: str, name: str) -> Iterator[None]:
 
 
 def _files(folder: str, name: str) -> list[Path]:
-    """The index and data files of a kernel."""
+    """Return the index file and the data files that Numba keeps for a kernel."""
     names = (each for each in os.listdir(folder) if name in each)
     return [Path(folder, each) for each in sorted(names) if each.endswith((".nbi", ".nbc"))]
 

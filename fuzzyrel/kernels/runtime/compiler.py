@@ -1,4 +1,23 @@
-"""When and how plain functions become machine code."""
+"""When and how plain functions become machine code.
+
+Loading Numba takes far longer than a small job. So a caller estimates the time of its job without
+kernels, and asks `worth_compiling`. A `Kernel` then finds its machine code in three places:
+
+    call -> in memory, by the types of the arguments
+         -> on disk, by a hash of all that the code depends on
+         -> from Numba, which compiles it and writes it to disk
+
+Write a fixed loop under ``@kernel``, and a helper that kernels call under ``@inlined``. For a loop
+that depends on a formula, write a cached function that takes the formula's text and returns
+``Kernel(inner_function)``. Numba treats the variables of that closure as constants.
+
+Numba also freezes the globals that a kernel reads. The hash covers every source file under
+``fuzzyrel/kernels``, so a kernel must read no global from another part of the library, and no
+tuning constant. Pass such a value as an argument. A test holds the kernels to this rule.
+
+Numba and the modules that only compiling needs are imported inside functions, to keep start-up
+quick.
+"""
 
 import contextlib
 import functools
@@ -19,13 +38,15 @@ ONE_SHOT_SECONDS = 1.5
 # Below this, even a loaded kernel costs more to call than it saves.
 WARM_SECONDS = 5e-5
 
-# C order, Fortran order, alignment and writability.
+# The bits of `ndarray.flags.num` for C order, Fortran order, alignment and writability.
 _LAYOUT_FLAGS = 0x503
 
+# The named jobs that have run on kernels, and the `inlined` functions that Numba has not yet seen.
 _warm: set[Hashable] = set()
 _unregistered: list[Callable[..., Any]] = []
 _lock = threading.RLock()
 
+# A fork waits for any compilation to end, so that the child never inherits a held lock.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
         before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
@@ -33,10 +54,11 @@ if hasattr(os, "register_at_fork"):
 
 
 def worth_compiling(seconds: float, job: Hashable = None) -> bool:
-    """Whether a job that takes `seconds` without kernels should run on them.
+    """Return whether a job that takes `seconds` without kernels should run on them.
 
-    Name the `job` if both ways give the same bits. Once it has run on kernels, its smaller
-    inputs then do too.
+    Once a named `job` has run on kernels, they are loaded, so its smaller inputs go to them too.
+    Name a job only if both ways give the same bits, or else an answer would depend on what ran
+    before.
     """
     if seconds > NUMPY_SECONDS:
         _warm.add(job)
@@ -46,7 +68,10 @@ def worth_compiling(seconds: float, job: Hashable = None) -> bool:
 
 @contextlib.contextmanager
 def one_shot() -> Iterator[None]:
-    """For a program that does one job and ends: load Numba only where that job alone repays it."""
+    """Load Numba only for a job that repays the whole cost by itself.
+
+    This suits a program that does one job and ends, such as a command.
+    """
     global NUMPY_SECONDS
     before, NUMPY_SECONDS = NUMPY_SECONDS, ONE_SHOT_SECONDS
     try:
@@ -56,7 +81,7 @@ def one_shot() -> Iterator[None]:
 
 
 def inlined(function: F) -> F:
-    """Let kernels call this function. From Python it stays as it is."""
+    """Let kernels call this function, which stays an ordinary function for Python callers."""
     _unregistered.append(function)
     return function
 
@@ -79,22 +104,28 @@ def jit_enabled() -> Iterator[None]:
 
 
 class Kernel:
-    """A function on arrays and numbers that is compiled on its first call, and cached on disk."""
+    """A function on arrays and numbers that is compiled on its first call, and cached on disk.
+
+    The compiled code releases the interpreter's lock, and divides by zero as NumPy does. The
+    attribute `plain` is the Python function, which can be called too unless it uses an intrinsic of
+    `codegen`.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.plain = function
         self._compiled: dict[Hashable, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        key = _kinds(arguments)
+        key = _type_key(arguments)
         compiled = self._compiled.get(key) or self._compile(key, arguments)
         return compiled(*arguments)
 
     def unless_quick(self, seconds: float) -> Callable[..., Any]:
-        """This kernel, or its plain Python if that takes only `seconds`."""
+        """Return this kernel, or its Python function if the `seconds` which that takes are few."""
         return self if worth_compiling(seconds, self) else self.plain
 
     def _compile(self, key: Hashable, arguments: tuple[Any, ...]) -> Callable[..., Any]:
+        """Load or compile the code for these arguments' types, and remember it under `key`."""
         import numba
 
         with jit_enabled():
@@ -108,17 +139,18 @@ class Kernel:
             return self._compiled.setdefault(key, self._compiled[signature])
 
     def _named_for(self, signature: tuple[Any, ...]) -> Callable[..., Any]:
-        """A copy of the function with a cache file of its own.
+        """Return a copy of the function whose name is a hash of all that its code depends on.
 
-        Numba sees no change in another source file, and two processes that add different entries
-        to one cache file can load each other's code.
+        Numba names cache files after the function. Left to itself, it sees no change in another
+        source file or in its own settings, and two processes that add different entries to one
+        cache file can load each other's code. A file for each hash avoids all three.
         """
         import hashlib
 
         plain = self.plain
         held = [cell.cell_contents for cell in plain.__closure__ or ()]
         constants = [getattr(each, "__qualname__", each) for each in held]
-        identity = repr((_sources_checksum(), constants, signature, _processor()))
+        identity = repr((_sources_checksum(), constants, signature, _processor(), _settings()))
         copy = types.FunctionType(plain.__code__, plain.__globals__, closure=plain.__closure__)
         copy.__qualname__ = f"{plain.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
         return copy
@@ -141,33 +173,44 @@ def _machine_code(function: Callable[..., Any], signature: tuple[Any, ...]) -> A
     return compiled
 
 
-def _kinds(arguments: tuple[Any, ...]) -> Any:
-    """All that decides the arguments' Numba types, found much quicker than those."""
+def _type_key(arguments: tuple[Any, ...]) -> Any:
+    """Return all that decides the arguments' Numba types, much faster than `numba.typeof`."""
     return tuple(
         [
             (each.dtype, each.ndim, each.flags.num & _LAYOUT_FLAGS)
             if isinstance(each, np.ndarray)
-            else (_kinds(each) if type(each) is tuple else type(each))
+            else (_type_key(each) if type(each) is tuple else type(each))
             for each in arguments
         ]
     )
 
 
 def kernel(function: Callable[..., Any]) -> Kernel:
+    """Make a function a `Kernel`, as a decorator."""
     return Kernel(function)
 
 
 @functools.cache
 def _sources_checksum() -> int:
+    """Return a checksum of every source file in `fuzzyrel.kernels` and its sub-packages."""
     from pathlib import Path
 
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return zlib.crc32(b"".join(source.read_bytes() for source in sources))
 
 
+def _settings() -> tuple[object, ...]:
+    """Return what else changes the code: LLVM's version, bounds checks and optimisation."""
+    import llvmlite
+    from numba import config
+
+    optimisation = config.OPT, config.LOOP_VECTORIZE, config.SLP_VECTORIZE
+    return llvmlite.__version__, config.BOUNDSCHECK, optimisation
+
+
 @functools.cache
 def _processor() -> tuple[str, str, str]:
-    """The target triple, processor name and features that Numba compiles for."""
+    """Return the target triple, processor name and features that Numba compiles for."""
     from numba.core.registry import cpu_target
 
     triple, name, features = cpu_target.target_context.codegen().magic_tuple()
@@ -175,7 +218,7 @@ def _processor() -> tuple[str, str, str]:
 
 
 def vector_unit() -> tuple[int, int]:
-    """The bytes in a vector register, and the number of registers."""
+    """Return the bytes in a vector register, and the number of those registers."""
     triple, _, features = _processor()
     if "+avx512bw" in features:
         return 64, 32

@@ -78,10 +78,11 @@ def test_a_processor_without_wide_vectors(tmp_path):
     script = """
     from scipy.cluster.hierarchy import linkage
     from fuzzyrel import PartitionTree
-    from fuzzyrel.kernels import codes, compiler
+    from fuzzyrel.kernels.products import quantised
+    from fuzzyrel.kernels.runtime import compiler
     a = np.random.default_rng(0).random((1500, 130))
     print(compiler.vector_unit()[0], job(0))
-    print(FuzzyRelation(a[:130]) @ a.T == codes.compose(a[:130], a.T.copy()))
+    print(FuzzyRelation(a[:130]) @ a.T == quantised.compose(a[:130], a.T.copy()))
     for x in (a, a[:, :2]):
         print(np.allclose(PartitionTree.from_samples(x).to_linkage(), linkage(x)))
     """
@@ -94,8 +95,8 @@ def test_nowhere_to_cache(tmp_path):
         Path(fuzzyrel.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
     # A file in the way stops even root, as permissions would not.
-    blocked = package / "kernels" / "__pycache__"
-    blocked.touch()
+    for folder in [each.parent for each in (package / "kernels").rglob("__init__.py")]:
+        (blocked := folder / "__pycache__").touch()
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert run(tmp_path, JOB, "print(job(0))", **homes) == "True"
     assert not list(tmp_path.rglob("*.nbi"))
@@ -104,10 +105,11 @@ def test_nowhere_to_cache(tmp_path):
 def test_damaged_cache_files_are_replaced(tmp_path):
     script = """
     import pathlib
-    from fuzzyrel.kernels import chains, compiler
+    from fuzzyrel.kernels.graphs import ultrametrics
+    from fuzzyrel.kernels.runtime import compiler
 
     def load():
-        kernel = compiler.Kernel(chains._weakest.plain)
+        kernel = compiler.Kernel(ultrametrics._weakest.plain)
         out = np.ones(1)
         kernel(np.array([0, 0.2, 0.7, 0.2]), np.array([0]), np.array([1]), out, 0, 1)
         (compiled,) = set(kernel._compiled.values())
@@ -126,6 +128,26 @@ def test_damaged_cache_files_are_replaced(tmp_path):
     """
     printed = run(tmp_path, JOB, script, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
     assert printed.split() == ["True"] * 8
+
+
+def test_code_without_bounds_checks_is_not_loaded_when_they_are_asked_for(tmp_path):
+    script = """
+    import numpy as np
+    from fuzzyrel.kernels.runtime.compiler import kernel
+
+    @kernel
+    def third(a):
+        return a[2]
+
+    try:
+        print(third(np.arange(3)[:2]))
+    except IndexError:
+        print("caught")
+    """
+    (tmp_path / "reader.py").write_text(textwrap.dedent(script))
+    cache = str(tmp_path / "cache")
+    assert run(tmp_path, "import reader", NUMBA_CACHE_DIR=cache, NUMBA_BOUNDSCHECK="0") == "2"
+    assert run(tmp_path, "import reader", NUMBA_CACHE_DIR=cache, NUMBA_BOUNDSCHECK="1") == "caught"
 
 
 def test_numba_told_not_to_compile(tmp_path):

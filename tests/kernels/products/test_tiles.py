@@ -1,4 +1,4 @@
-"""The tile, the codes and the closures against the definitions, around each edge and switch."""
+"""Products and closures on the tile against the definitions, around each edge and switch."""
 
 import math
 
@@ -6,13 +6,11 @@ import numpy as np
 import pytest
 
 from fuzzyrel import FuzzyRelation, TNorm, subproduct, tnorms
-from fuzzyrel.kernels.arrays import layout
-from fuzzyrel.kernels.products import dense as products
-from fuzzyrel.kernels.products import quantised as codes
 from fuzzyrel.kernels.products import tiles
 from fuzzyrel.storage.dense import floats
+from fuzzyrel.tuning import kernels as tuning
 from tests import definitions
-from tests.definitions import BASIC, KINDS, matrix
+from tests.definitions import BASIC, matrix
 
 EDGES = [
     (3, 1, 3),
@@ -20,27 +18,27 @@ EDGES = [
     (6, 64, 32),
     (7, 65, 33),
     (13, tiles.BLOCK_DEPTH - 1, 63),
-    (tiles.BLOCK_ROWS, tiles.BLOCK_DEPTH, 64),
-    (tiles.BLOCK_ROWS + 1, tiles.BLOCK_DEPTH + 1, 129),
+    (tuning.TILE_BAND_ROWS, tiles.BLOCK_DEPTH, 64),
+    (tuning.TILE_BAND_ROWS + 1, tiles.BLOCK_DEPTH + 1, 129),
 ]
 
 
 @pytest.mark.parametrize("name", BASIC)
-@pytest.mark.parametrize(("dtype", "noise"), [(np.float64, 1e-15), (np.float32, 2e-7)])
-def test_composition_around_the_edges_of_the_tile(name, dtype, noise, on_kernels):
+@pytest.mark.parametrize(("dtype", "error"), [(np.float64, 1e-15), (np.float32, 2e-7)])
+def test_composition_around_the_edges_of_the_tile(name, dtype, error, on_kernels):
     for rows, depth, columns in EDGES:
         a, b = (matrix("uniform", s, rows).astype(dtype) for s in ((rows, depth), (depth, columns)))
         found = np.asarray(FuzzyRelation(a).compose(b, name))
         assert found.dtype == dtype
         expected = definitions.compose(a.astype(float), b.astype(float), name)
-        np.testing.assert_allclose(found, expected, rtol=0, atol=noise * (name != "min"))
+        np.testing.assert_allclose(found, expected, rtol=0, atol=error * (name != "min"))
 
 
 @pytest.mark.parametrize("name", definitions.TNORMS)
 @pytest.mark.parametrize("by_generator", [False, True])
 def test_every_tnorm_composes_and_closes(name, by_generator, either_path, monkeypatch):
     monkeypatch.setattr(floats, "GENERATOR_TRIPLES", 0 if by_generator else math.inf)
-    monkeypatch.setattr(products, "PIVOT_BLOCK", 8)
+    monkeypatch.setattr(tuning, "PIVOT_BLOCK", 8)
     a = matrix("uniform", (19, 19)).round(1) * (matrix("uniform", (19, 19), 1) < 0.3)
     relation = FuzzyRelation(a, tnorm=name)
     assert (relation @ relation).equals(definitions.compose(a, a, name), 1e-13)
@@ -87,70 +85,11 @@ def test_a_tnorm_that_numba_cannot_compile_still_works(monkeypatch):
     assert FuzzyRelation(a).compose(a, own) == definitions.compose(a, a, "product")
 
 
-@pytest.mark.parametrize("left", KINDS)
-@pytest.mark.parametrize("right", ["uniform", "two_digit", "crowded", "columns"])
-def test_codes_give_the_bits_of_the_definition(left, right):
-    shapes = [
-        (5, 63, 127),
-        (codes.BLOCK_ROWS, 64, 128),
-        (codes.BLOCK_ROWS + 1, 65, 129),
-        (9, 1025, 70),
-    ]
-    for rows, depth, columns in shapes:
-        a, b = matrix(left, (rows, depth), 1), matrix(right, (depth, columns), 2)
-        assert (codes.compose(a, b) == definitions.compose(a, b)).all()
-
-
-@pytest.mark.parametrize("crowded_rows", [3, 200, 300])
-def test_bands_with_too_many_ties_fall_back_on_floats(crowded_rows, monkeypatch):
-    a, b = matrix("uniform", (300, 700)), 0.5 + matrix("uniform", (700, 300), 1) / 2
-    a[:crowded_rows] = 0.3 + 1e-9 * a[:crowded_rows]
-    calls, accumulate = [], tiles.accumulate
-    monkeypatch.setattr(tiles, "accumulate", lambda *given: calls.append(accumulate(*given)))
-    assert (codes.compose(a, b) == definitions.compose(a, b)).all()
-    assert calls or crowded_rows == 3
-
-
-def test_codes_at_the_ends_of_the_floats():
-    ends = [0, 5e-324, 1e-310, 2.3e-308, 0.5 - 2**-54, 0.5, 0.5 + 2**-53, 1 - 2**-53, 1]
-    a = np.random.default_rng(0).choice(ends, (70, 70)) * (matrix("uniform", (70, 70)) < 0.1)
-    assert (codes.compose(a, a) == definitions.compose(a, a)).all()
-
-
-@pytest.mark.parametrize("size", [1199, 1201])
-def test_either_side_of_the_switch_to_codes(size):
-    assert codes.pays(size, size, size) == (size > 1200)
-    a = matrix("uniform", (size, size))
-    relation = FuzzyRelation(a)
-    assert (np.asarray(relation @ relation.T)[::97] == definitions.compose(a[::97], a.T)).all()
-
-
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("dtype", [np.float64, np.float32])
-def test_min_closures_keep_their_bits(kind, dtype, either_path):
-    for size in (1, 32, 33, 63, 64, 65, 129, 200):
-        a = matrix(kind, (size, size), size).astype(dtype)
-        for degrees in (a, np.triu(a, 1), np.minimum(a, a.T)):
-            closure = np.asarray(FuzzyRelation(degrees).closure())
-            assert closure.dtype == dtype and (closure == definitions.closure(degrees)).all()
-
-
 @pytest.mark.parametrize("name", BASIC[1:])
-@pytest.mark.parametrize("size", [products.PIVOT_BLOCK + step for step in (-1, 0, 1, 131)])
+@pytest.mark.parametrize("size", [tuning.PIVOT_BLOCK + step for step in (-1, 0, 1, 131)])
 def test_blocked_closures(name, size, on_kernels):
     ring = np.roll(np.eye(size), 1, axis=1) * (1 - matrix("uniform", (size, size)) / 1000)
     for a in (ring, np.maximum(ring, ring.T), matrix("mostly_zeros", (size, size))):
         closure = FuzzyRelation(a).closure(name)
         assert closure.equals(definitions.closure(a, name), 1e-13) and closure.is_transitive(name)
         assert closure.equals(closure.T, 0) == (a == a.T).all()
-
-
-@pytest.mark.parametrize("size", [15, 17, layout.BAND, layout.BAND + 1, 300])
-def test_one_changed_degree_breaks_symmetry(size, either_path):
-    a = matrix("uniform", (size, size))
-    a = np.minimum(a, a.T)
-    assert layout.is_symmetric(a)
-    for i, j in [(size - 1, size - 2), (1, size - 1), (size // 2, 2), (3, 4)]:
-        b = a.copy()
-        b[i, j] = np.nextafter(b[i, j], 1)
-        assert not layout.is_symmetric(b)

@@ -1,0 +1,135 @@
+"""The register tile, which is the inner loop of every dense product.
+
+`products.tiles` has a picture of the tile and the loops around it. The code emitted here is:
+
+    load the tile from `out` into height × vectors cells
+    for k from start to stop:                          the only loop that is left at run time
+        ys = the vectors of panel[k]
+        for each row i of the tile:
+            x = a[row + i, k], copied to every lane
+            if the bound beats some lane of the row:   only if the design has a bound
+                cell = join(cell, formula(x, y)), for each cell of the row and its y
+    store the cells into `out`
+
+Each cell is a stack variable, which LLVM keeps in a register. The bound is a cheap formula that the
+real one never beats, as min is for every t-norm. After the first few k it seldom beats what a cell
+holds, so a formula with powers or quotients is seldom evaluated.
+"""
+
+import ast
+import contextlib
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from numba import types
+from numba.core import cgutils
+
+from fuzzyrel.kernels.codegen.llvm import (
+    INDEX,
+    Builder,
+    Context,
+    Definition,
+    IRValue,
+    NumbaType,
+    Signature,
+    intrinsic,
+    row_pointers,
+    unwrapped,
+)
+from fuzzyrel.kernels.codegen.program import Steps, as_steps
+from fuzzyrel.kernels.codegen.vectors import Vectors, load_constants
+
+
+class Design(NamedTuple):
+    """All that a tile's machine code depends on, apart from the type of its entries."""
+
+    steps: Steps
+    # The steps of the bound, or none if the formula is always evaluated.
+    bound: Steps
+    join: str
+    # The tile has `height` rows, each of `vectors` registers that hold `lanes` entries.
+    height: int
+    vectors: int
+    lanes: int
+
+    @property
+    def width(self) -> int:
+        """The number of columns in the tile, and in a panel."""
+        return self.vectors * self.lanes
+
+    @property
+    def text(self) -> str:
+        """The design as the constant that a kernel passes to `tile`."""
+        return repr(tuple(self))
+
+
+@intrinsic
+def tile(
+    typing: Context, design: NumbaType, a: NumbaType, row: NumbaType, panel: NumbaType,
+    start: NumbaType, stop: NumbaType, constants: NumbaType, out: NumbaType,
+) -> Definition:  # fmt: skip
+    """Join formula(a[row + i, k], panel[k, j]) into out[i, j], for k from `start` to `stop`.
+
+    `design` is a `Design.text`. `panel` and `out` have exactly its width, and `out` has its height.
+    `constants` holds those of the formula, then those of the bound.
+    """
+    steps, bound, join, height, row_vectors, lanes = ast.literal_eval(design.literal_value)
+    steps, bound = as_steps(steps), as_steps(bound)
+
+    def emit(
+        context: Context, builder: Builder, signature: Signature, arguments: Sequence[IRValue]
+    ) -> IRValue:
+        _, left, top, right, first, last, table, result = unwrapped(
+            context, builder, signature, arguments
+        )
+        vectors = Vectors(context, builder, a.dtype, lanes)
+        numbers = load_constants(builder, steps, table)
+        bound_numbers = load_constants(builder, bound, table, len(numbers))
+        rows = row_pointers(builder, left, top, height)
+        cells = [cgutils.alloca_once(builder, vectors.type) for _ in range(height * row_vectors)]
+        for index, cell in enumerate(cells):
+            builder.store(vectors.load(result.data, index * lanes), cell)
+
+        with cgutils.for_range(builder, last, start=first) as loop:
+            line = builder.gep(right.data, [builder.mul(loop.index, INDEX(row_vectors * lanes))])
+            ys = [vectors.load(line, j * lanes) for j in range(row_vectors)]
+            for i in range(height):
+                x = vectors.splat(builder.load(builder.gep(rows[i], [loop.index])))
+                row_cells = list(zip(cells[i * row_vectors :], ys, strict=False))
+                with _if_bound_wins(vectors, bound, bound_numbers, join, x, row_cells):
+                    for cell, y in row_cells:
+                        joined = vectors.joined(join, builder.load(cell), steps, x, y, numbers)
+                        builder.store(joined, cell)
+        for index, cell in enumerate(cells):
+            vectors.store(builder.load(cell), result.data, index * lanes)
+        return context.get_dummy_value()
+
+    return types.none(design, a, types.int64, panel, types.int64, types.int64, constants, out), emit
+
+
+def _if_bound_wins(
+    vectors: Vectors,
+    bound: Steps,
+    constants: Sequence[IRValue],
+    join: str,
+    x: IRValue,
+    cells: list[tuple[IRValue, IRValue]],
+) -> contextlib.AbstractContextManager[object]:
+    """Open a block that runs only if the bound beats some lane of the cells, or there is no bound.
+
+    Each cell comes with its y. A gap is negative where the bound wins, so the gaps' bits are merged
+    and their signs are tested once.
+    """
+    if not bound:
+        return contextlib.nullcontext()
+    builder, gaps = vectors.builder, []
+    for cell, y in cells:
+        limit, held = vectors.run(bound, x, y, constants), builder.load(cell)
+        gap = builder.fsub(held, limit) if join == "maximum" else builder.fsub(limit, held)
+        gaps.append(builder.bitcast(gap, vectors.bits))
+    negative = builder.icmp_signed("<", functools.reduce(builder.or_, gaps), vectors.bits(None))
+    block: contextlib.AbstractContextManager[object] = builder.if_then(
+        cgutils.is_not_null(builder, vectors.mask(negative)), likely=False
+    )
+    return block

@@ -1,0 +1,66 @@
+"""Switches and block sizes of the kernels' runtime, products and graph methods.
+
+A triple is one (i, k, j) of a product. A constant that ends in SECONDS and names a unit of work
+estimates that work without kernels, for `worth_compiling`.
+"""
+
+# The rows in one thread's band of a dense product. It is a multiple of every tile's height.
+# Measured on "a dense product".
+TILE_BAND_ROWS = 96
+# The most triples in one task of a dense product, between which Ctrl-C gets through.
+# Measured on "a wide product".
+TILE_TASK_TRIPLES = 3e8
+# A dense product uses threads from this many triples times steps of its formula.
+# Measured on "products of 100 to 300 objects".
+THREADED_TILE_STEPS = 2e7
+# The pivots in one round of the blocked Floyd-Warshall closure.
+# Measured on "a product closure".
+PIVOT_BLOCK = 128
+
+# Quantising one entry of an operand takes the time that quantisation saves on this many triples.
+# Measured on "max-min products of few rows".
+QUANTISE_TRIPLES = 250
+# Recovering one degree of the result takes the time that quantisation saves on this many triples.
+# Measured on "max-min products of few middle objects".
+RECOVER_TRIPLES = 700
+# Settling one tie between levels takes the time of this many triples on floats.
+# Measured on "quantised products with ties".
+TIE_TRIPLES = 200
+# The rows in one thread's band of a quantised product.
+# Measured on "a quantised product".
+QUANTISED_ROWS = 126
+# The degrees sampled from a matrix, to fit a quantisation or to choose a closure's batches.
+# Measured on "a quantised product".
+SAMPLE_SIZE = 1 << 15
+
+# The pairs for each object in the first batch of a directed min closure.
+# Measured on "a directed min closure".
+FIRST_BATCH_PAIRS = 16
+# The terms in one thread's slice of a sparse product.
+# Measured on "a sparse product".
+SPARSE_SLICE_TERMS = 1 << 21
+# The most sources in one thread's slice of a sparse closure.
+# Measured on "a sparse closure".
+SEARCH_SLICE_SOURCES = 4096
+# The most pairs in one thread's slice of a search for detours.
+# Measured on "a sparse backbone".
+DETOUR_SLICE_PAIRS = 1 << 13
+# The rows in one band of a transposition or of a test of symmetry.
+# Measured on "a transposed copy".
+TRANSPOSE_ROWS = 128
+
+# NumPy's time for each entry in a test of symmetry.
+# Measured on "tests of symmetry".
+SYMMETRY_ENTRY_SECONDS = 2e-9
+# Python's time for each pair in the sweep for a Pareto front.
+# Measured on "Pareto fronts".
+FRONT_PAIR_SECONDS = 2e-7
+# NumPy's time for each entry of an ultrametric's rows.
+# Measured on "rows of an ultrametric".
+ULTRAMETRIC_ENTRY_SECONDS = 4e-9
+# Python's time to read one degree of an ultrametric.
+# Measured on "degrees of an ultrametric".
+WEAKEST_LINK_SECONDS = 1e-5
+# Python's time for each entry of a matrix that is composed with an ultrametric.
+# Measured on "images under an ultrametric".
+IMAGE_ENTRY_SECONDS = 3e-6

@@ -1,0 +1,101 @@
+"""Kernels called directly on awkward shapes, so that each is reached whatever a storage chooses.
+
+The t-norms are few, because each one compiles its own kernels. `algebra` tries them all.
+"""
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
+
+from fuzzyrel import FuzzyRelation, tnorms
+from fuzzyrel.kernels.arrays import layout
+from fuzzyrel.kernels.graphs import reachability, searches
+from fuzzyrel.kernels.products import dense, sparse
+from fuzzyrel.kernels.products.quantised import compose
+from tests import definitions
+from tests.long.arrays import choose_path, degrees, mirrored, sizes
+
+PRODUCT = tnorms.get("product").conjunction
+
+
+def _degrees(draw, *shape):
+    """Draw degrees as a relation holds them, where -0.0 has become 0."""
+    return degrees(draw, shape) + 0.0
+
+
+def _rows(a):
+    held = csr_array(a)
+    return sparse.Rows(held.indptr, held.indices, held.data)
+
+
+def tiles(draw):
+    choose_path(draw, on_kernels=True)
+    rows, depth, columns = sizes(draw, 3, 129)
+    a, b = _degrees(draw, rows, depth), _degrees(draw, depth, columns)
+    assert_array_equal(dense.product(a, b, PRODUCT), definitions.compose(a, b, "product"))
+    a = _degrees(draw, rows, rows)
+    assert_allclose(dense.closure(a, PRODUCT), definitions.closure(a, "product"), 1e-12, 1e-307)
+    assert layout.is_symmetric(mirrored(a)) and layout.is_symmetric(a) == (a == a.T).all()
+
+
+def quantised(draw):
+    rows, depth, columns = sizes(draw, 3)
+    depth *= draw.one_of([1, 1, 5])
+    a, b = _degrees(draw, rows, depth), _degrees(draw, depth, columns)
+    if draw.chance(0.2):
+        a = b = _degrees(draw, rows, rows)
+    assert_array_equal(compose(a, b), definitions.compose(a, b))
+
+
+def graphs(draw):
+    (n,) = sizes(draw, 1, 129)
+    a = _degrees(draw, n, n)
+    assert_array_equal(reachability.closure(a), definitions.closure(a))
+    graph = _rows(a)
+    assert sparse.is_symmetric(_rows(mirrored(a)))
+    assert sparse.is_symmetric(graph) == (a == a.T).all()
+
+    terms = (a > 0) @ np.count_nonzero(a, axis=1)
+    ends = np.cumsum([0, *sparse.product_sizes(graph, graph, terms, n)], dtype=np.int32)
+    out = sparse.Rows(ends, np.empty(ends[-1], np.int32), np.empty(ends[-1]))
+    sparse.fill_product(graph, graph, out, terms, n, PRODUCT)
+    assert_array_equal(csr_array(out[::-1], (n, n)).toarray(), definitions.compose(a, a, "product"))
+
+    expected, found = definitions.closure(a, "product"), np.zeros((n, n))
+
+    def take(first, piece):
+        counts, columns, values = piece
+        found[first + np.repeat(np.arange(len(counts)), counts), columns] = values
+
+    searches.strongest_paths(graph, np.arange(n), PRODUCT, take)
+    assert_allclose(found, expected, 1e-12, 1e-307)
+
+    pairs = np.argwhere(~np.eye(n, dtype=bool))[:: draw.one_of([7, 31])]
+    bars, best = draw.rng.uniform(0.01, 1, len(pairs)), expected[*pairs.T]
+    detours = searches.detours(graph, _rows(a.T), np.ascontiguousarray(pairs), bars, PRODUCT)
+    assert_array_equal(detours > bars, best > bars)
+    assert (detours <= best * (1 + 1e-12) + 1e-307).all()
+
+
+def ultrametrics(draw):
+    """The min closure of a symmetric relation, read in each of the ways that has a kernel."""
+    choose_path(draw, on_kernels=True)
+    n, height = sizes(draw, 2, 129)
+    a, b = mirrored(_degrees(draw, n, n)), _degrees(draw, height, n)
+    closure, expected = FuzzyRelation(a).closure(), definitions.closure(a)
+    x, y = draw.below(n), draw.below(n)
+    assert closure[x, y] == expected[x, y]
+    assert_array_equal(np.asarray(FuzzyRelation(b) @ closure), definitions.compose(b, expected))
+    assert_array_equal(np.asarray(closure), expected)
+
+
+def ferrers(draw):
+    choose_path(draw, on_kernels=True, direct_checks=False)
+    a = definitions.matrix("two_digit", 2 * sizes(draw, 1, 9), draw.below(2**32))
+    a = draw.one_of([a, np.minimum.outer(a[0], a[-1])])
+    cases = definitions.sides("ferrers", a.tolist(), min)
+    violations = {at: right for at, left, right in cases if left > right}
+    verdict = FuzzyRelation(a).check("ferrers")
+    assert bool(verdict) == (not violations)
+    if violations:
+        assert_allclose([verdict.degree, violations[verdict.witness]], min(violations.values()))
