@@ -156,12 +156,22 @@ def cuts(draw):
     rows, columns = sizes(draw, 2)
     R, a = held(draw, degrees(draw, (rows, draw.one_of([rows, columns])), dtype))
     _require(R, a, t, dtype)
-    assert_array_equal(R.levels, np.unique(a[a > 0])[::-1])
+    _require_levels(np.array(R.levels, float), np.unique(a[a > 0]), _error_bound(t, dtype)[0])
     alpha = draw.one_of([0.0, 1.0, *draw.rng.choice(a.ravel(), 4).tolist()], "alpha")
     assert_array_equal(np.asarray(R.cut(alpha, tol=0)), a >= alpha)
     assert_array_equal(np.asarray(R.cut(alpha, strict=True, tol=0)), a > alpha)
     cut, margin = np.asarray(R.cut(alpha)), 2 * _error_bound(t, dtype)[0]
     assert cut[a >= alpha].all() and not cut[a < alpha * (1 - margin)].any()
+
+
+def _require_levels(levels, distinct, relative):
+    """The levels are degrees in descending order, and each degree is one up to rounding error."""
+    assert np.isin(levels, distinct).all() and (np.diff(levels) < 0).all()
+    assert bool(len(levels)) == bool(len(distinct))
+    if len(levels):
+        above = np.searchsorted(levels[::-1], distinct)
+        beside = levels[::-1][np.clip([above - 1, above], 0, len(levels) - 1)]
+        assert (abs(beside - distinct).min(axis=0) <= 2 * relative * distinct).all()
 
 
 def _exactly(a):

@@ -1,15 +1,21 @@
-"""Kernels called directly on awkward shapes, so that each is reached whatever a storage chooses.
+"""Cases that reach each kernel whatever the switches choose, on awkward shapes.
 
 The t-norms are few, because each one compiles its own kernels. `algebra` tries them all.
 """
 
+from fractions import Fraction
+
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
+from scipy.spatial.distance import pdist
 
-from fuzzyrel import FuzzyRelation, tnorms
+from fuzzyrel import FuzzyRelation, PartitionTree, tnorms
 from fuzzyrel.kernels.arrays import layout
 from fuzzyrel.kernels.graphs import reachability, searches
+from fuzzyrel.kernels.graphs.spanning import Ultrametric
+from fuzzyrel.kernels.graphs.ultrametrics import compose as compose_with_ultrametric
 from fuzzyrel.kernels.products import dense, sparse
 from fuzzyrel.kernels.products.quantised import compose
 from tests import definitions
@@ -85,17 +91,36 @@ def ultrametrics(draw):
     closure, expected = FuzzyRelation(a).closure(), definitions.closure(a)
     x, y = draw.below(n), draw.below(n)
     assert closure[x, y] == expected[x, y]
-    assert_array_equal(np.asarray(FuzzyRelation(b) @ closure), definitions.compose(b, expected))
     assert_array_equal(np.asarray(closure), expected)
+
+    links = _degrees(draw, 1, n)[0, 1:].copy()
+    path = np.diag(links, 1) + np.diag(links, -1) + np.eye(n)
+    image = compose_with_ultrametric(b, Ultrametric(np.arange(n), links), np.ones(n))
+    assert_array_equal(image, definitions.compose(b, definitions.closure(path)))
 
 
 def ferrers(draw):
     choose_path(draw, on_kernels=True, direct_checks=False)
     a = definitions.matrix("two_digit", 2 * sizes(draw, 1, 9), draw.below(2**32))
     a = draw.one_of([a, np.minimum.outer(a[0], a[-1])])
-    cases = definitions.sides("ferrers", a.tolist(), min)
-    violations = {at: right for at, left, right in cases if left > right}
+    cases = definitions.sides("ferrers", [list(map(Fraction, row)) for row in a], min)
+    violations = {at: float(right) for at, left, right in cases if left > right}
     verdict = FuzzyRelation(a).check("ferrers")
     assert bool(verdict) == (not violations)
     if violations:
         assert_allclose([verdict.degree, violations[verdict.witness]], min(violations.values()))
+
+
+def planar(draw):
+    """Enough samples in a plane for a k-d tree of several levels, and the scores of their tree."""
+    choose_path(draw, on_kernels=True)
+    points = draw.rng.random((draw.one_of(range(1000, 1100), "samples"), 2))
+    tree = PartitionTree.from_samples(points)
+    assert_allclose(tree.to_linkage()[:, 2], hierarchy.linkage(points)[:, 2], 1e-10)
+
+    k = draw.one_of(range(2, 40), "classes")
+    classes = tree.cut(classes=k).assignments
+    centres = np.array([points[classes == each].mean(axis=0) for each in range(k)])
+    within = ((points - centres[classes]) ** 2).sum()
+    expected = within / (len(points) * pdist(centres, "sqeuclidean").min())
+    assert_allclose(tree.scores(points).xie_beni[-k], expected, 1e-9)

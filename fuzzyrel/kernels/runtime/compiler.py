@@ -11,9 +11,9 @@ Write a fixed loop under ``@kernel``, and a helper that kernels call under ``@in
 that depends on a formula, write a cached function that takes the formula's text and returns
 ``Kernel(inner_function)``. Numba treats the variables of that closure as constants.
 
-Numba also freezes the globals that a kernel reads. The hash covers every source file under
-``fuzzyrel/kernels``, so a kernel must read no global from another part of the library, and no
-tuning constant. Pass such a value as an argument. A test holds the kernels to this rule.
+Numba also freezes the globals that a kernel reads. The hash covers every source file of the
+`CHECKED_PACKAGES`, so a kernel must read no global from another part of the library, and no tuning
+constant. Pass such a value as an argument. A test holds the kernels to this rule.
 
 Numba and the modules that only compiling needs are imported inside functions, to keep start-up
 quick.
@@ -37,6 +37,9 @@ NUMPY_SECONDS = 0.02
 ONE_SHOT_SECONDS = 1.5
 # Below this, even a loaded kernel costs more to call than it saves.
 WARM_SECONDS = 5e-5
+
+# A kernel may freeze code or constants from these packages, such as the rounding error of a float.
+CHECKED_PACKAGES = ("kernels", "degrees")
 
 # The bits of `ndarray.flags.num` for C order, Fortran order, alignment and writability.
 _LAYOUT_FLAGS = 0x503
@@ -192,10 +195,11 @@ def kernel(function: Callable[..., Any]) -> Kernel:
 
 @functools.cache
 def _sources_checksum() -> int:
-    """Return a checksum of every source file in `fuzzyrel.kernels` and its sub-packages."""
+    """Return a checksum of every source file that a kernel may take code or constants from."""
     from pathlib import Path
 
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    library = Path(__file__).parents[2]
+    sources = sorted(path for name in CHECKED_PACKAGES for path in (library / name).rglob("*.py"))
     return zlib.crc32(b"".join(source.read_bytes() for source in sources))
 
 
