@@ -1,5 +1,9 @@
 """T-norms: the ways to say "and" of two degrees, each with its conorm and residuum.
 
+`get` finds a t-norm by its name, and `NAMED` holds those that need no parameter. Each family, such
+as `frank`, is called with its parameter and has its own help; `FAMILIES` holds them by name.
+`TNorm` makes a t-norm of your own function.
+
 >>> from fuzzyrel import tnorms
 >>> tnorms.get("product").residuum(0.8, 0.4)
 0.5

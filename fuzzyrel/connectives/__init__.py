@@ -1,6 +1,8 @@
 """The ways to combine degrees: t-norms, their conorms and residua, and negations.
 
-`Connective` is what the layers above work with. A `TNorm` gives three of them.
+`connective` has `Connective`, a formula of two degrees with the traits that storages and kernels
+choose their methods by. `semiring` has the smaller protocol that a matrix product needs, and
+`negations` has "not". In the package `tnorms`, each `TNorm` gives three connectives.
 """
 
 from fuzzyrel.connectives.connective import Connective

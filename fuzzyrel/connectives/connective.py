@@ -27,7 +27,7 @@ class Connective(ABC):
 
     A subclass writes its formula once, in ``__call__``, and that serves floats, fractions, symbols
     and the kernels. Each trait has a default that is safe for any formula, so a subclass sets only
-    those that it knows to be true. A false trait gives wrong answers, as traits are not tested.
+    those that it knows to be true. Traits are trusted, so a false one gives wrong answers.
 
     Attributes
     ----------
@@ -42,7 +42,7 @@ class Connective(ABC):
         It is commutative, associative and monotone, with 1 as its identity. Closures need that.
     is_order_only : bool
         The result is an argument, 0 or 1, and the order of these four decides which. Fractions can
-        then be replaced by their ranks.
+        then be replaced by their ranks. A t-norm may declare this only if it is min.
     generator : Generator or None
         An additive generator, with which a product needs only sums in its inner loop.
     bound : Formula or None
@@ -130,7 +130,7 @@ class Connective(ABC):
 
     @property
     def is_max_min(self) -> bool:
-        """Whether this is the t-norm min, which is the only one that order alone decides."""
+        """Whether this is the t-norm min, whose product is the max-min composition."""
         return self.is_tnorm and self.is_order_only
 
     @property
@@ -152,6 +152,13 @@ class Connective(ABC):
         -------
         ndarray
             The results, in the same type.
+
+        Examples
+        --------
+        >>> from fuzzyrel import tnorms
+        >>> from fuzzyrel.degrees import FLOAT64
+        >>> tnorms.get("product").conjunction.on(FLOAT64, np.array([0.5]), np.array([0.5]))
+        array([0.25])
         """
         result: Array
         if self.is_order_only:

@@ -19,7 +19,12 @@ class Formula(Hashable, Protocol):
 
 
 class Generator(NamedTuple):
-    """A decreasing f with T(x, y) = f⁻¹(f(x) + f(y)), which turns degrees into lengths."""
+    """An additive generator: a decreasing f with T(x, y) = f⁻¹(f(x) + f(y)).
+
+    It turns degrees into lengths, and a sup-T product into a min-plus one. Both functions are for
+    floats. The caller sets the lengths of 0 and 1 itself, and takes a degree that comes out
+    negative or NaN for 0.
+    """
 
     to_length: Callable[[Operations, Value], Value]
     to_degree: Callable[[Operations, Value], Value]

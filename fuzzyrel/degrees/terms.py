@@ -1,8 +1,20 @@
 """Expressions over symbols that stand for degrees, simplified as they are built.
 
-SymPy's own Min and Max take minutes for a small closure, and know nothing of [0, 1]. These terms
-are shared, so equal ones are one object, and each carries bounds on its value. They convert to
-SymPy for users and to Z3 for proofs.
+SymPy's own Min and Max take minutes for a small closure, and know nothing of [0, 1]. So symbolic
+degrees are held as the terms of this module, which convert to SymPy for users and to Z3 for proofs.
+Four ideas keep them small.
+
+1. Equal terms are one object (hash consing). `make` looks each new node up in a table, so ``is``
+   compares terms, and a part that occurs many times is stored and visited once.
+2. Each node carries an interval that holds its value, starting from [0, 1] for a symbol.
+3. Minima and t-norms are distributed over maxima. An entry of a composition or a closure is then a
+   maximum with one term for each path.
+4. A maximum drops each term that is surely at most another, and a minimum does the opposite. That
+   removes the paths with detours, so a closure stops growing.
+
+Every rule must be sound for all values of the symbols, since proofs rely on it. None needs to be
+complete: what the rules do not decide stays a condition. A new kind of node needs a function here
+that builds it, and a case in `rebuilt`, in `symbolic.sympy_terms` and in the translation for Z3.
 """
 
 import functools
@@ -16,34 +28,51 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 T = TypeVar("T")
 Bound = Fraction | int | float
+Kind = Literal[
+    "number", "symbol", "foreign", "sum", "product", "divide", "min", "max", "where", "tnorm",
+    "degree", "truth", "at_most", "and", "not",
+]  # fmt: skip
 
-# Beyond this many terms, a minimum of maxima is left as it is rather than multiplied out.
+# Beyond this many terms, a minimum of maxima is left as it is rather than multiplied out. That
+# changes the form that users see, so it is not among the tuning constants.
 MOST_TERMS = 5000
+# A whole power up to this one is written out as a product.
+LARGEST_EXPONENT = 64
 
 # Terms can grow exponentially. Past this `time.monotonic()`, building one is a TimeoutError.
 deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
 def check_deadline() -> None:
+    """Raise a `TimeoutError` if the `deadline` has passed."""
     if time.monotonic() > deadline.get():
         raise TimeoutError
 
 
 class Node:
-    """An operation on earlier nodes. Build nodes with the functions of this module.
+    """An operation on earlier nodes. Build nodes only with the functions of this module.
 
-    Numbers: "number" and "symbol" (their `value`), "foreign" (any other SymPy expression),
-    "sum" (`value` is the constant and the coefficients), "product", "divide", "min", "max",
-    "where", "tnorm" (`value` is its formula) and "degree" (its argument, known to lie in [0, 1]).
-    Truth values: "truth" (its `value`), "at_most", "and" and "not".
+    These kinds of node are numbers:
+
+    - "number" and "symbol" have a fraction or a SymPy symbol as their `value`.
+    - "foreign" has any other SymPy expression, such as a root, which no rule looks into.
+    - "sum" has its constant and the coefficients of its arguments as its `value`.
+    - "product", "divide", "min", "max" and "where" apply that operation to their arguments.
+    - "tnorm" has the formula that joins its arguments as its `value`.
+    - "degree" equals its one argument, which is known to lie in [0, 1].
+
+    The kinds "truth" (whose `value` is a bool), "at_most", "and" and "not" are truth values.
+
+    `low` and `high` bound the value. `members` is the set of the arguments. `serial` counts nodes
+    as they are made, and gives the arguments of a commutative operation one fixed order.
     """
 
     __slots__ = ("__weakref__", "arguments", "high", "kind", "low", "members", "serial", "value")
-    kind: str
+    kind: Kind
     arguments: tuple["Node", ...]
     members: frozenset["Node"]
     value: Any
@@ -51,11 +80,11 @@ class Node:
     high: Bound
     serial: int
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _restored, (self.kind, self.arguments, self.value, self.low, self.high)
 
 
-_nodes: "weakref.WeakValueDictionary[Any, Node]" = weakref.WeakValueDictionary()
+_nodes: "weakref.WeakValueDictionary[object, Node]" = weakref.WeakValueDictionary()
 _serials = itertools.count()
 # Terms are compared by identity, so two threads must never each make their own copy of one.
 _lock = threading.RLock()
@@ -67,8 +96,13 @@ if hasattr(os, "register_at_fork"):
 
 
 def make(
-    kind: str, arguments: Iterable[Node] = (), value: Any = None, low: Bound = 0, high: Bound = 1
+    kind: Kind,
+    arguments: Iterable[Node] = (),
+    value: object = None,
+    low: Bound = 0,
+    high: Bound = 1,
 ) -> Node:
+    """Return the one node of this kind, arguments and value, without simplifying it."""
     check_deadline()
     key = kind, tuple(arguments), value
     node = _nodes.get(key)
@@ -86,7 +120,8 @@ def _sorted(nodes: Iterable[Node]) -> list[Node]:
     return sorted(nodes, key=lambda node: node.serial)
 
 
-def parts(node: Node, kind: str) -> tuple[Node, ...]:
+def parts(node: Node, kind: Kind) -> tuple[Node, ...]:
+    """Return the arguments of a node if it is of this kind, or else the node alone."""
     return node.arguments if node.kind == kind else (node,)
 
 
@@ -100,18 +135,19 @@ TRUE, FALSE = make("truth", (), True), make("truth", (), False)
 
 
 def as_degree(node: Node) -> Node:
-    """The same value, from now on known to lie in [0, 1]."""
+    """Return a node of the same value that is known to lie in [0, 1]."""
     if (node.low >= 0 and node.high <= 1) or node.low > 1 or node.high < 0:
         return node
     return make("degree", [node], None, max(node.low, 0), min(node.high, 1))
 
 
 def _times(x: Bound, y: Bound) -> Bound:
+    """Multiply two bounds, with 0 times infinity taken as 0."""
     return x * y if x and y else 0
 
 
 def linear(*scaled: tuple[Fraction | int, Node]) -> Node:
-    """The sum of coefficient times node."""
+    """Return the sum of coefficient times node, flattened and with like terms collected."""
     constant, weights = Fraction(0), dict[Node, Fraction]()
     for factor, node in scaled:
         if node.kind == "number":
@@ -132,7 +168,7 @@ def linear(*scaled: tuple[Fraction | int, Node]) -> Node:
 
 
 def add(x: Node, y: Node) -> Node:
-    """x + y, moved inside a maximum, which flattens a chain of Łukasiewicz t-norms."""
+    """Return x + y, moved inside a maximum, which flattens nested Łukasiewicz t-norms."""
     if (x.kind == "max") != (y.kind == "max"):
         pairs = itertools.product(parts(x, "max"), parts(y, "max"))
         return maximum(*(linear((1, a), (1, b)) for a, b in pairs))
@@ -151,8 +187,14 @@ def multiply(x: Node, y: Node) -> Node:
     return make("product", factors, None, min(ends), max(ends))
 
 
+def power(base: Node, exponent: int) -> Node:
+    """Return a whole power, written out as a product."""
+    product = functools.reduce(multiply, [base] * abs(exponent), ONE)
+    return product if exponent >= 0 else divide(ONE, product)
+
+
 def divide(x: Node, y: Node) -> Node:
-    """x / y, and 0 where y is 0."""
+    """Return x / y, which is 0 where y is 0."""
     if y.kind == "number":
         return linear((1 / y.value if y.value else 0, x))
     if x is ZERO:
@@ -166,7 +208,11 @@ def divide(x: Node, y: Node) -> Node:
 
 
 def surely_at_most(x: Node, y: Node) -> bool:
-    """Whether the form of the two shows that x <= y for all values of the symbols."""
+    """Tell whether the form of two terms shows that x <= y for all values of the symbols.
+
+    False means only that it was not shown. A maximum is at most y if all its parts are, and a
+    minimum or a t-norm is if one of its parts is. The rules for y mirror these.
+    """
     if x is y or x.high <= y.low:
         return True
     if x.kind == "max":
@@ -178,15 +224,16 @@ def surely_at_most(x: Node, y: Node) -> bool:
         return all(surely_at_most(x, part) for part in y.arguments)
     if y.kind == "max" and any(surely_at_most(x, part) for part in y.arguments):
         return True
-    if x.kind == y.kind == "tnorm" and x.value is y.value:
+    if x.kind == y.kind == "tnorm" and x.value == y.value:
+        # Each further argument can only lower a t-norm.
         return y.members <= x.members and not Counter(y.arguments) - Counter(x.arguments)
     if x.kind in ("min", "tnorm"):
         return y in x.members or any(surely_at_most(part, y) for part in x.arguments)
     return x.kind == y.kind == "sum" and linear((1, y), (-1, x)).low >= 0
 
 
-def _extreme(kind: str, nodes: Iterable[Node]) -> Node:
-    """A minimum or maximum without the terms that others absorb."""
+def _extreme(kind: Kind, nodes: Iterable[Node]) -> Node:
+    """Return a flattened minimum or maximum, without the terms that others absorb."""
 
     def absorbs(winner: Node, loser: Node) -> bool:
         return surely_at_most(loser, winner) if kind == "max" else surely_at_most(winner, loser)
@@ -208,7 +255,7 @@ def maximum(*nodes: Node) -> Node:
 
 
 def _distributed(combine: Callable[[Node, Node], Node], x: Node, y: Node) -> Node:
-    """A monotone operation, moved inside the maxima among its arguments."""
+    """Apply a monotone operation inside maxima: f(max(a, b), c) is max(f(a, c), f(b, c))."""
     xs, ys = parts(x, "max"), parts(y, "max")
     if len(xs) * len(ys) > MOST_TERMS:
         return combine(x, y)
@@ -219,32 +266,38 @@ def minimum(x: Node, y: Node) -> Node:
     return _distributed(lambda a, b: _extreme("min", (a, b)), x, y)
 
 
-def conjoin(formula: Any, evaluate: Callable[[Node, Node], Node], x: Node, y: Node) -> Node:
-    """A t-norm of two degrees, held as the bag of its arguments, whose order cannot matter."""
+def conjoin(formula: Callable[[Node, Node], Node], x: Node, y: Node) -> Node:
+    """Return a t-norm of two degrees, held as the multiset of its arguments.
 
-    def ultrametric(a: Node, b: Node) -> Node:
+    A t-norm is associative and commutative, so T(a, T(b, c)) and T(T(c, a), b) become one node,
+    which their formulas would not. `formula` evaluates the t-norm; `expanded` applies it later.
+    """
+
+    def merged(a: Node, b: Node) -> Node:
         if a is ONE or b is ZERO:
             return b
         if b is ONE or a is ZERO:
             return a
         if a.kind == b.kind == "number":
-            return evaluate(a, b)
-        bags = [n.arguments if n.kind == "tnorm" and n.value is formula else (n,) for n in (a, b)]
+            return formula(a, b)
+        bags = [n.arguments if n.kind == "tnorm" and n.value == formula else (n,) for n in (a, b)]
         return make("tnorm", _sorted(bags[0] + bags[1]), formula, 0, min(a.high, b.high, 1))
 
     # A term of a maximum that can be negative, as in max(0, a + b - 1), is no degree of its own.
     if any(part.low < 0 for node in (x, y) for part in parts(node, "max")):
-        return ultrametric(x, y)
-    return _distributed(ultrametric, x, y)
+        return merged(x, y)
+    return _distributed(merged, x, y)
 
 
 def where(condition: Node, x: Node, y: Node) -> Node:
+    """Return the term that is x if the condition holds, and y if it does not."""
     if condition.kind == "truth" or x is y:
         return x if condition is TRUE else y
     return make("where", [condition, x, y], None, min(x.low, y.low), max(x.high, y.high))
 
 
 def at_most(x: Node, y: Node) -> Node:
+    """Return the condition x <= y, which is `TRUE` or `FALSE` if their form decides it."""
     if x.kind == "max":
         return all_of(at_most(part, y) for part in x.arguments)
     if surely_at_most(x, y):
@@ -267,10 +320,10 @@ def negation(condition: Node) -> Node:
 
 
 def all_of(conditions: Iterable[Node]) -> Node:
+    """Return the conjunction, which is `FALSE` if it holds a condition and its negation."""
     flat = {part for each in conditions for part in parts(each, "and")} - {TRUE}
-    if FALSE in flat or any(
-        n.kind == "not" and flat >= set(parts(n.arguments[0], "and")) for n in flat
-    ):
+    denied = (each.arguments[0] for each in flat if each.kind == "not")
+    if FALSE in flat or any(flat >= set(parts(each, "and")) for each in denied):
         return FALSE
     return make("and", _sorted(flat)) if len(flat) > 1 else next(iter(flat), TRUE)
 
@@ -280,7 +333,11 @@ def any_of(conditions: Iterable[Node]) -> Node:
 
 
 def fold(root: Node, visit: Callable[[Node, list[T]], T], done: dict[Node, T]) -> T:
-    """Give each node, with the results of its arguments, to `visit` once. `done` remembers."""
+    """Return `visit(root, results)`, where `results` come from visiting its arguments likewise.
+
+    Each node is visited once, and its result is kept in `done`. There is no recursion, since terms
+    can be deeper than Python's stack.
+    """
     waiting = [root]
     while waiting:
         node = waiting[-1]
@@ -293,16 +350,30 @@ def fold(root: Node, visit: Callable[[Node, list[T]], T], done: dict[Node, T]) -
 
 
 def absolute(x: Node) -> Node:
+    """Return |x|. The 0 in its maximum gives it the right lower bound."""
     opposite = linear((-1, x))
     return maximum(x, opposite, ZERO)
 
 
-def _restored(kind: str, arguments: tuple[Node, ...], *rest: Any) -> Node:
+def _expand(node: Node, arguments: list[Node]) -> Node:
+    if node.kind == "tnorm":
+        return functools.reduce(node.value, arguments)
+    unchanged = all(new is old for new, old in zip(arguments, node.arguments, strict=True))
+    return node if unchanged else rebuilt(node, arguments)
+
+
+def expanded(node: Node, done: dict[Node, Node]) -> Node:
+    """Return a term with each t-norm written out by its formula. Calls may share `done`."""
+    return fold(node, _expand, done)
+
+
+def _restored(kind: Kind, arguments: tuple[Node, ...], *rest: Any) -> Node:
+    """Unpickle a node. It is rebuilt, since arguments sort differently in another process."""
     return rebuilt(make(kind, arguments, *rest), list(arguments))
 
 
 def rebuilt(node: Node, arguments: list[Node]) -> Node:
-    """A node other than a "tnorm" with new arguments, simplified afresh."""
+    """Return a node with new arguments in place of its own, simplified afresh."""
     match node.kind:
         case "sum":
             constant, weights = node.value
@@ -311,6 +382,8 @@ def rebuilt(node: Node, arguments: list[Node]) -> Node:
             return functools.reduce(multiply if node.kind == "product" else minimum, arguments)
         case "max":
             return maximum(*arguments)
+        case "tnorm":
+            return functools.reduce(functools.partial(conjoin, node.value), arguments)
         case "and":
             return all_of(arguments)
     builders: dict[str, Callable[..., Node]] = {

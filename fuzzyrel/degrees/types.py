@@ -1,68 +1,41 @@
-"""The few operations that formulas are written over, and the types of degree that supply them."""
+"""`DegreeType`, and its instances for float32, float64 and fractions.
+
+A type of degree supplies the operations of formulas, and converts arrays on their way in from users
+and out to them. The fourth type, for symbols, is in `symbolic`.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzyrel.degrees.operations import Array, Operations, Value
 from fuzzyrel.degrees.rounding import NO_ERROR, ROUNDING_32, ROUNDING_64, ErrorBound
-
-Array = NDArray[Any]
-# What a formula computes with: a number, an array of degrees, or a kernel's recorded step.
-Value: TypeAlias = Any
-
-
-class Operations:
-    """What a formula may use besides ``+``, ``-`` and ``*``; here, on arrays of floats."""
-
-    rounds = True
-    minimum: Any = np.minimum
-    maximum: Any = np.maximum
-    less: Any = np.less
-    at_most: Any = np.less_equal
-    where: Any = staticmethod(np.where)
-    # A formula selects its way around every zero divisor, so that quotient may be anything.
-    divide: Any = np.divide
-    # These five are for types that round.
-    power: Any = np.power
-    exp: Any = np.exp
-    log: Any = np.log
-    expm1: Any = np.expm1
-    log1p: Any = np.log1p
-
-    def number(self, value: Any) -> Any:
-        """A constant of a formula, in this type."""
-        return float(value)
-
-    def ordered(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """The arguments of a symmetric formula, smaller first where rounding makes that matter."""
-        return (self.minimum(x, y), self.maximum(x, y)) if self.rounds else (x, y)
-
-    def conjoin(self, formula: Callable[..., Any], x: Any, y: Any) -> Any:
-        """Apply a formula that is known to be a t-norm. Symbols simplify by its axioms."""
-        return formula(self, x, y)
-
-    def call(self, function: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
-        """Apply a user's function of two numbers."""
-
-        def as_compiled(a: float, b: float) -> Any:
-            try:
-                return function(a, b)
-            except ArithmeticError:  # On tiny degrees, Python raises where a kernel overflows.
-                return function(np.float64(a), np.float64(b))
-
-        return np.asarray(np.frompyfunc(as_compiled, 2, 1)(x, y), dtype=np.float64)
 
 
 class DegreeType(Operations):
-    """A type of degree. Of two types that meet, the one of higher rank wins."""
+    """A type of degree. This class is for floats, and has one instance for each width.
 
-    symbolic = False
-    # Whether the degrees are machine floats, which kernels and every storage can hold.
+    Attributes
+    ----------
+    name : str
+        In upper case, it is also the name of the instance in its module, by which it is pickled.
+    dtype : numpy.dtype
+        The dtype of its arrays.
+    rank : int
+        Where two types meet, both are converted to the one of higher rank.
+    error_bound : ErrorBound
+        What comparisons forgive in degrees of this type that a user gave.
+    is_float : bool
+        Whether the degrees are machine floats, which the kernels and every storage can hold.
+    symbolic : bool
+        Whether the degrees may have symbols in them, so that comparing them gives a `Condition`.
+    """
+
     is_float = True
+    symbolic = False
 
     def __init__(self, name: str, dtype: type, rank: int, error_bound: ErrorBound) -> None:
         self.name = name
@@ -76,40 +49,43 @@ class DegreeType(Operations):
     def __reduce__(self) -> str:
         return self.name.upper()
 
-    def convert(self, values: Any) -> Array:
-        """Numbers or truth values as an array of this type."""
+    def convert(self, values: object) -> Array:
+        """Return numbers or truth values as an array of this type, which may be no copy."""
         return np.asarray(values, dtype=self.dtype)
 
     def full(self, shape: tuple[int, ...], value: float) -> Array:
-        """A new array of one constant."""
+        """Return a new array that is filled with one constant."""
         return np.full(shape, self.number(value), dtype=self.dtype)
 
     def as_degrees(self, values: Array) -> Array:
-        """The results of a connective. Symbols remember that they lie in [0, 1]."""
+        """Mark the results of a connective as lying in [0, 1], which only symbols need be told."""
         return values
 
     def is_positive(self, values: Array) -> Array:
-        """Where degrees are above 0, or with symbols may be."""
+        """Return where degrees are above 0. A symbolic degree counts if it may be."""
         return values > 0
 
     def export(self, values: Array) -> Array:
-        """Degrees as users get them: an array through which `values` cannot be changed."""
+        """Return degrees for a user, in an array through which `values` cannot be changed."""
         if not values.size:
             return values.copy()
         return np.asarray(values.data.toreadonly())
 
     def lend(self, values: Array) -> Array:
-        """Degrees as a user's function gets them."""
+        """Return degrees for a user's function to compute with, as in `FuzzyRelation.map`."""
         return self.export(values)
 
-    def scalars(self, values: Array) -> list[Any]:
-        """A flat array as users get single degrees. float32 stays, for its short decimals."""
+    def scalars(self, values: Array) -> list[Value]:
+        """Return a flat array as single degrees for a user.
+
+        float32 values keep their type, since as Python floats they would print false digits.
+        """
         exported = self.export(values)
         return list(exported) if self.dtype == np.float32 else exported.tolist()
 
 
-def to_fraction(value: Any) -> Fraction:
-    """A number as a fraction. A float is read as its shortest decimal: 0.8 is 4/5."""
+def to_fraction(value: object) -> Fraction:
+    """Return a number as a fraction. A float is read as its shortest decimal, so 0.8 is 4/5."""
     if type(value) is Fraction:
         return value
     if isinstance(value, Rational):
@@ -118,15 +94,16 @@ def to_fraction(value: Any) -> Fraction:
 
 
 class Exact(DegreeType):
-    """Arrays of fractions."""
+    """The type of degree whose arrays hold `Fraction` objects."""
 
-    rounds = is_float = False
+    rounds = False
+    is_float = False
     divide = np.frompyfunc(lambda x, y: x / y if y else Fraction(0), 2, 1)
 
-    def number(self, value: Any) -> Any:
+    def number(self, value: object) -> Value:
         return to_fraction(value)
 
-    def call(self, function: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
+    def call(self, function: Callable[[Value, Value], Value], x: Value, y: Value) -> Value:
         def exactly(a: Fraction, b: Fraction) -> Fraction:
             value = function(a, b)
             if not isinstance(value, Rational) and value not in (0, 1):
@@ -138,12 +115,13 @@ class Exact(DegreeType):
 
         return np.frompyfunc(exactly, 2, 1)(x, y)
 
-    def convert(self, values: Any) -> Array:
-        values = np.asarray(values)
-        if values.dtype == object:
-            return np.array([self.number(x) for x in values.flat], object).reshape(values.shape)
-        distinct, which = np.unique(values.ravel(), return_inverse=True)
-        return np.array([self.number(x) for x in distinct], object)[which].reshape(values.shape)
+    def convert(self, values: object) -> Array:
+        given = np.asarray(values)
+        if given.dtype == object:
+            return np.array([self.number(x) for x in given.flat], object).reshape(given.shape)
+        # Making a fraction is slow, so each distinct number is converted once.
+        distinct, which = np.unique(given.ravel(), return_inverse=True)
+        return np.array([self.number(x) for x in distinct], object)[which].reshape(given.shape)
 
     def export(self, values: Array) -> Array:
         return values.copy()
@@ -152,21 +130,3 @@ class Exact(DegreeType):
 FLOAT32 = DegreeType("float32", np.float32, 0, ROUNDING_32)
 FLOAT64 = DegreeType("float64", np.float64, 1, ROUNDING_64)
 EXACT = Exact("exact", object, 2, NO_ERROR)
-
-
-def symbolic_type() -> DegreeType:
-    """The type of degrees with symbols in them, loaded on first use."""
-    from fuzzyrel.degrees.symbolic import SYMBOLIC
-
-    return SYMBOLIC
-
-
-def degree_type_of(values: Any) -> DegreeType:
-    """The type of an array of degrees, whose entries are all of one type."""
-    if values.dtype == FLOAT64.dtype:
-        return FLOAT64
-    if values.dtype == FLOAT32.dtype:
-        return FLOAT32
-    if values.size == 0 or type(values.flat[0]) is Fraction:
-        return EXACT
-    return symbolic_type()

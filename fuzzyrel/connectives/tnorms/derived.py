@@ -9,7 +9,6 @@ import numpy as np
 
 from fuzzyrel.connectives.connective import Connective
 from fuzzyrel.connectives.negations import complement
-from fuzzyrel.connectives.semiring import Generator
 from fuzzyrel.connectives.tnorms.formulas import BISECTION_STEPS, MINIMUM, Formulas
 from fuzzyrel.degrees import FLOAT32, NO_ERROR, Array, ErrorBound, Operations, Value
 
@@ -39,10 +38,11 @@ class _OfTNorm(Connective):
         return type(self)(self._tnorm, error_bound.settled()) if self._has_jump else self
 
     def _formulas(self, op: Operations) -> Formulas:
+        """Return the formulas for `op`. Only arithmetic that rounds can miss a jump."""
         formulas = self._tnorm.formulas
-        return (
-            formulas.forgiving(self.error_bound) if formulas.forgiving and op.rounds else formulas
-        )
+        if formulas.forgiving and op.rounds:
+            return formulas.forgiving(self.error_bound)
+        return formulas
 
     def __reduce__(self) -> tuple[type[Self], tuple[_Source, ErrorBound]]:
         return type(self), (self._tnorm, self.error_bound)
@@ -67,10 +67,11 @@ class Conjunction(_OfTNorm):
     def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
         super().__init__(tnorm, error_bound)
         self.bound = MINIMUM.tnorm
-        self.generator = Generator(*pair) if (pair := tnorm.formulas.generator) else None
+        self.generator = tnorm.formulas.generator
 
     def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
         formulas = self._formulas(op)
+        # Symbols may rely on the axioms only where they are certain. Min has rules of its own.
         if formulas.built_in and not self.is_order_only:
             return op.conjoin(formulas.tnorm, x, y)
         return formulas.tnorm(op, x, y)
@@ -82,12 +83,14 @@ class Disjunction(_OfTNorm):
     join = "minimum"
     is_monotone = True
     selects_beside_crisp = (0, 1)
-    magnifies = ()
 
     def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
         super().__init__(tnorm, error_bound)
+        formulas = tnorm.formulas
         self.bound = MINIMUM.conorm
-        self.subtracts |= tnorm.formulas.conorm is None
+        self.subtracts |= formulas.conorm is None
+        # Under a root, as in (√x + √y)², an error of 1e-16 in x moves the result by 1e-8.
+        self.magnifies = () if formulas.rational and formulas.built_in else (0, 1)
 
     def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
         if conorm := self._formulas(op).conorm:
@@ -117,7 +120,9 @@ class Residuum(_OfTNorm):
         self._has_jump = True
         self.bound = formulas.residuum_bound
         self.cost = self.cost + 3 if formulas.built_in else BISECTION_STEPS * self.cost
+        # The residuum of the nilpotent minimum is max(1 - x, y), though that t-norm only selects.
         self.subtracts |= not formulas.continuous
+        self.only_selects = self.is_order_only
         self.magnifies = () if self.is_order_only else (1,)
 
     def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:

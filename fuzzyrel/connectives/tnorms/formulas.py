@@ -1,75 +1,91 @@
 """The formulas of the built-in t-norms, each written once over `Operations`.
 
-They are rearranged so that floats neither overflow nor cancel, T(x, 1) is x to the last bit, and
-T(x, y) is T(y, x). A residuum is given for x > y alone. The textbook forms are in docs/tnorms.md.
+The textbook forms are in docs/tnorms.md. Here they are rearranged so that floats neither overflow
+nor cancel, T(x, 1) is x to the last bit, and T(x, y) is T(y, x). The order of the steps therefore
+matters, and a 1 - x among them is arithmetic and no negation. Where `op.rounds` is false, the
+guards against rounding are left out, which keeps symbolic results short.
 """
 
 import functools
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import NamedTuple
 
-from fuzzyrel.degrees import NO_ERROR, ErrorBound, Operations
+from fuzzyrel.connectives.semiring import Formula, Generator
+from fuzzyrel.degrees import NO_ERROR, ErrorBound, Operations, Value
 
-Binary = Callable[[Operations, Any, Any], Any]
-Unary = Callable[[Operations, Any], Any]
+Unary = Callable[[Operations, Value], Value]
+# The parameter of a family. It is a fraction only if no float is the same number.
+Parameter = float | Fraction
 
 # The residuum of a user's t-norm is found by bisection, in this many calls of the t-norm.
 BISECTION_STEPS = 64
 
 
 class Formulas(NamedTuple):
-    """All that defines one t-norm."""
+    """All that defines one t-norm. `derived` reads the traits of its connectives off this."""
 
-    tnorm: Binary
-    residuum: Binary
-    # Left out where 1 - T(1 - x, 1 - y) serves.
-    conorm: Binary | None = None
+    tnorm: Formula
+    # The residuum for x > y. Elsewhere it is 1, and this formula may give anything.
+    residuum: Formula
+    # The conorm, or None if 1 - T(1 - x, 1 - y) is accurate and quick enough.
+    conorm: Formula | None = None
     # A cheap formula that the residuum is never below.
-    residuum_bound: Binary = lambda op, x, y: y
-    # An additive generator and its inverse, where adding is cheaper than the t-norm.
-    generator: tuple[Unary, Unary] | None = None
-    # Rough nanoseconds for one pair in NumPy.
+    residuum_bound: Formula = lambda op, x, y: y
+    # It is given only where adding lengths is cheaper than the t-norm.
+    generator: Generator | None = None
+    # The rough time for one pair in NumPy, in nanoseconds.
     cost: int = 8
     # Whether float32 would lose too many digits in the steps of the formulas.
     needs_float64: bool = True
-    # False for a user's function, of which nothing is known but what was tried on it.
+    # It is false for a user's function, of which nothing is known but what was tried on it.
     built_in: bool = True
-    # The degree from which on T(x, x) is x.
-    idempotent_from: Any = 1
+    # T(x, x) is x for every x from this degree up.
+    idempotent_from: Parameter = 1
+    # Whether the formulas are free of roots and logarithms.
     rational: bool = True
+    # Whether a result near 0 can carry the rounding error of a number near 1.
     subtracts: bool = False
     continuous: bool = True
-    # None if a user's function has a jump whose side could not be derived.
+    # It is None if a user's function has a jump whose side could not be derived.
     left_continuous: bool | None = True
-    # For a t-norm with jumps: its formulas for degrees that rounding may have moved across one.
+    # A t-norm with jumps gives its formulas for degrees that rounding may have moved across one.
     forgiving: Callable[[ErrorBound], "Formulas"] | None = None
 
 
-def with_identity(op: Operations, x: Any, y: Any, value: Any) -> Any:
-    """`value`, but exactly the other argument where one is 1."""
+def _with_identity(op: Operations, x: Value, y: Value, value: Value) -> Value:
+    """Return `value`, but exactly the other argument where x or y is 1."""
     if not op.rounds:
         return value
     return op.where(op.less(x, 1), op.where(op.less(y, 1), value, x), y)
 
 
-def pinned(formula: Binary) -> Binary:
-    """A t-norm from a formula of (lesser, greater) that may stray or be NaN at the edges."""
+def pinned(formula: Formula) -> Formula:
+    """Make a t-norm of a formula of (smaller, larger) that may stray or be NaN at the edges.
 
-    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+    Its floats are kept within [0, min(x, y)], with 0 for NaN, and T(x, 1) is exactly x.
+    """
+
+    def tnorm(op: Operations, x: Value, y: Value) -> Value:
         low, high = op.ordered(x, y)
         value = formula(op, low, high)
         if not op.rounds:
             return value
-        return with_identity(op, x, y, op.where(op.less(0, value), op.minimum(value, low), 0))
+        return _with_identity(op, x, y, op.where(op.less(0, value), op.minimum(value, low), 0))
 
     return tnorm
 
 
 def _irrational(
-    tnorm: Binary, residuum: Binary, generator: tuple[Unary, Unary], *, nilpotent: bool
+    tnorm: Formula, residuum: Formula, generator: Generator, *, nilpotent: bool
 ) -> Formulas:
-    def pinned_residuum(op: Operations, x: Any, y: Any) -> Any:
+    """Return the record of a t-norm with roots or logarithms, with its edge cases made exact.
+
+    A `nilpotent` t-norm takes some positive degrees to 0. Under any other, I(x, 0) is 0.
+    """
+
+    def pinned_residuum(op: Operations, x: Value, y: Value) -> Value:
         value = residuum(op, x, y)
         value = op.where(op.less(value, 1), op.maximum(value, y), 1)
         if not nilpotent:
@@ -96,7 +112,7 @@ MINIMUM = Formulas(
 )
 
 
-def _probabilistic_sum(op: Operations, x: Any, y: Any) -> Any:
+def _probabilistic_sum(op: Operations, x: Value, y: Value) -> Value:
     low, high = op.ordered(x, y)
     return high + low * (1 - high)
 
@@ -105,13 +121,14 @@ PRODUCT = Formulas(
     tnorm=lambda op, x, y: x * y,
     residuum=lambda op, x, y: op.divide(y, x),
     conorm=_probabilistic_sum,
+    # This is a little below y / x even in float32, and its quotient does not depend on y.
     residuum_bound=lambda op, x, y: y * op.divide(1 - 4e-7, op.maximum(x, 1e-30)),
     cost=1,
     needs_float64=False,
 )
 
 LUKASIEWICZ = Formulas(
-    tnorm=lambda op, x, y: op.maximum(with_identity(op, x, y, x + y - 1), op.number(0)),
+    tnorm=lambda op, x, y: op.maximum(_with_identity(op, x, y, x + y - 1), op.number(0)),
     residuum=lambda op, x, y: 1 - x + y,
     conorm=lambda op, x, y: op.minimum(x + y, op.number(1)),
     cost=4,
@@ -122,15 +139,16 @@ LUKASIEWICZ = Formulas(
 
 @functools.lru_cache(maxsize=32)
 def _drastic(error_bound: ErrorBound) -> Formulas:
+    """Return the drastic t-norm for degrees with this error, which may count as 0 or 1."""
     # Only arithmetic can have moved a degree off 0 or 1, where this t-norm jumps.
     zero, one = (
         (error_bound.absolute, 1 - error_bound.relative) if error_bound.is_computed else (0, 1)
     )
 
-    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+    def tnorm(op: Operations, x: Value, y: Value) -> Value:
         return op.where(op.less(op.maximum(x, y), one), op.number(0), op.minimum(x, y))
 
-    def conorm(op: Operations, x: Any, y: Any) -> Any:
+    def conorm(op: Operations, x: Value, y: Value) -> Value:
         return op.where(op.less(zero, op.minimum(x, y)), op.number(1), op.maximum(x, y))
 
     return Formulas(
@@ -145,14 +163,15 @@ def _drastic(error_bound: ErrorBound) -> Formulas:
 
 @functools.lru_cache(maxsize=32)
 def _nilpotent(error_bound: ErrorBound) -> Formulas:
+    """Return the nilpotent minimum for degrees with this error."""
     # A sum that counts as 1 lies on the jump: in float32, 0.8 + 0.2 is a little more.
     slack = max(error_bound.relative, error_bound.absolute) or 0
 
-    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+    def tnorm(op: Operations, x: Value, y: Value) -> Value:
         value = op.where(op.less(1 + slack, x + y), op.minimum(x, y), op.number(0))
-        return with_identity(op, x, y, value)
+        return _with_identity(op, x, y, value)
 
-    def conorm(op: Operations, x: Any, y: Any) -> Any:
+    def conorm(op: Operations, x: Value, y: Value) -> Value:
         return op.where(op.less(x + y, 1 - slack), op.maximum(x, y), op.number(1))
 
     return Formulas(
@@ -163,156 +182,177 @@ def _nilpotent(error_bound: ErrorBound) -> Formulas:
 DRASTIC, NILPOTENT = _drastic(NO_ERROR), _nilpotent(NO_ERROR)
 
 
-def hamacher(gamma: Any) -> Formulas:
+def hamacher(gamma: Parameter) -> Formulas:
+    """Return xy / (γ + (1 - γ)(x + y - xy)), with a divisor that is a sum of positive terms."""
     g = float(gamma)
 
-    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+    def tnorm(op: Operations, x: Value, y: Value) -> Value:
         low, high = op.ordered(x, y)
         divisor = high + low * (1 - high)
         if g:
             divisor = divisor + op.number(gamma) * ((1 - low) * (1 - high))
         return op.where(op.less(0, divisor), low * op.divide(high, divisor), op.number(0))
 
-    def residuum(op: Operations, x: Any, y: Any) -> Any:
+    def residuum(op: Operations, x: Value, y: Value) -> Value:
         mix = x + op.number(gamma) * (1 - x)
         # Dividing first would overflow for subnormals, and multiplying first would underflow.
         value = op.divide(mix, op.divide(x - y, y) + mix)
         value = op.where(op.less(0, y), op.maximum(value, y), op.number(0))
         return op.where(op.less(x, 1), value, y)
 
-    def generator(op: Operations, x: Any) -> Any:
+    def generator(op: Operations, x: Value) -> Value:
         odds = op.divide(1 - x, x)
         return op.log1p(g * odds) if g else odds
 
-    def inverse(op: Operations, total: Any) -> Any:
+    def inverse(op: Operations, total: Value) -> Value:
         return op.divide(g, g + op.expm1(total)) if g else op.divide(1, 1 + total)
 
-    return Formulas(tnorm, residuum, generator=(generator, inverse))
+    return Formulas(tnorm, residuum, generator=Generator(generator, inverse))
 
 
-def sugeno_weber(p: Any) -> Formulas:
-    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+def sugeno_weber(p: Parameter) -> Formulas:
+    """Return max(0, (x + y - 1 + pxy) / (1 + p)), written as the product less a loss."""
+
+    def tnorm(op: Operations, x: Value, y: Value) -> Value:
         loss = (1 - x) * (1 - y) * (1 / (1 + op.number(p)))
         return op.maximum(x * y - loss, op.number(0))
 
-    def residuum(op: Operations, x: Any, y: Any) -> Any:
+    def residuum(op: Operations, x: Value, y: Value) -> Value:
         weight = 1 + op.number(p)
         return op.where(op.less(x, 1), op.divide(1 - x + weight * y, 1 - x + weight * x), y)
 
     return Formulas(tnorm, residuum, subtracts=True)
 
 
-def dubois_prade(a: Any) -> Formulas:
-    def tnorm(op: Operations, x: Any, y: Any) -> Any:
+def dubois_prade(a: Parameter) -> Formulas:
+    """Return xy / max(x, y, a), written as the minimum times a factor of at most 1."""
+
+    def tnorm(op: Operations, x: Value, y: Value) -> Value:
         scaled = op.maximum(x, y) * (1 / op.number(max(a, 1e-308)))
         return op.minimum(x, y) * op.minimum(scaled, op.number(1))
 
-    def residuum(op: Operations, x: Any, y: Any) -> Any:
+    def residuum(op: Operations, x: Value, y: Value) -> Value:
         return op.maximum(y, op.number(a) * op.divide(y, x))
 
     return Formulas(tnorm, residuum, idempotent_from=a)
 
 
-def frank(s: Any) -> Formulas:
+def frank(s: Parameter) -> Formulas:
+    """Return log_s(1 + (s^x - 1)(s^y - 1) / (s - 1)), by `expm1` and `log1p` for s near 1."""
     rate = math.log(s)
     whole = math.expm1(rate)
 
-    def e(op: Operations, x: Any) -> Any:
+    def excess(op: Operations, x: Value) -> Value:
+        """Return s^x - 1."""
         return op.expm1(rate * x)
 
-    def log_s(op: Operations, excess: Any, uncancelled: Callable[[], Any]) -> Any:
-        """log_s(1 + excess). For a small s that sum cancels, and `uncancelled` gives it."""
-        logarithm = op.log1p(excess)
+    def log_s(op: Operations, offset: Value, uncancelled: Callable[[], Value]) -> Value:
+        """Return log_s(1 + offset). Where that sum cancels, `uncancelled` gives it instead."""
+        logarithm = op.log1p(offset)
         if s < 0.5:
-            logarithm = op.where(op.less(-0.5, excess), logarithm, op.log(uncancelled()))
+            logarithm = op.where(op.less(-0.5, offset), logarithm, op.log(uncancelled()))
         return op.divide(logarithm, rate)
 
-    def tnorm(op: Operations, low: Any, high: Any) -> Any:
-        def uncancelled() -> Any:
-            parts = op.exp(rate * low) * e(op, high) + op.exp(rate * high) * e(op, 1 - high)
+    def tnorm(op: Operations, low: Value, high: Value) -> Value:
+        def uncancelled() -> Value:
+            parts = op.exp(rate * low) * excess(op, high) + op.exp(rate * high) * excess(
+                op, 1 - high
+            )
             return op.divide(parts, whole)
 
-        return log_s(op, e(op, low) * op.divide(e(op, high), whole), uncancelled)
+        return log_s(op, excess(op, low) * op.divide(excess(op, high), whole), uncancelled)
 
-    def residuum(op: Operations, x: Any, y: Any) -> Any:
-        def uncancelled() -> Any:
-            return op.divide(op.exp(rate * y) * e(op, x - y) + float(s) * e(op, y), e(op, x))
+    def residuum(op: Operations, x: Value, y: Value) -> Value:
+        def uncancelled() -> Value:
+            return op.divide(
+                op.exp(rate * y) * excess(op, x - y) + float(s) * excess(op, y), excess(op, x)
+            )
 
-        return log_s(op, whole * op.divide(e(op, y), e(op, x)), uncancelled)
+        return log_s(op, whole * op.divide(excess(op, y), excess(op, x)), uncancelled)
 
-    def generator(op: Operations, x: Any) -> Any:
-        return op.log1p(op.divide(op.exp(rate * x) * e(op, 1 - x), e(op, x)))
+    def generator(op: Operations, x: Value) -> Value:
+        return op.log1p(op.divide(op.exp(rate * x) * excess(op, 1 - x), excess(op, x)))
 
-    def inverse(op: Operations, total: Any) -> Any:
+    def inverse(op: Operations, total: Value) -> Value:
         decay = op.exp(-1 * total)
         return log_s(op, whole * decay, lambda: float(s) * decay - op.expm1(-1 * total))
 
-    return _irrational(tnorm, residuum, (generator, inverse), nilpotent=False)
+    return _irrational(tnorm, residuum, Generator(generator, inverse), nilpotent=False)
 
 
-def _p_norm(p: float, base: Unary, unbase: Unary, *, nilpotent: bool = False) -> Formulas:
-    """The t-norm whose generator is base(x)^p, scaled by its larger term against overflow."""
+def _p_norm(p: float, base: Unary, inverse: Unary, *, nilpotent: bool = False) -> Formulas:
+    """Return the t-norm whose generator is base(x)^p. `inverse` undoes `base`.
 
-    def combine(op: Operations, larger: Any, smaller: Any, sign: int) -> Any:
-        share = op.power(op.divide(base(op, smaller), base(op, larger)), p)
-        return unbase(op, base(op, larger) * op.exp(op.divide(op.log1p(sign * share), p)))
+    It is inverse((a^p + b^p)^(1/p)) for a = base(x) and b = base(y), and the residuum has a
+    difference in place of the sum. The larger of a and b is factored out, so no power overflows.
+    """
+
+    def combine(op: Operations, low: Value, high: Value, sign: int) -> Value:
+        """Add or subtract the generators of two degrees, of which `low` has the larger."""
+        share = op.power(op.divide(base(op, high), base(op, low)), p)
+        return inverse(op, base(op, low) * op.exp(op.divide(op.log1p(sign * share), p)))
 
     return _irrational(
         lambda op, low, high: combine(op, low, high, 1),
         lambda op, x, y: combine(op, y, x, -1),
-        (
+        Generator(
             lambda op, x: op.power(base(op, x), p),
-            lambda op, total: unbase(op, op.power(total, 1 / p)),
+            lambda op, total: inverse(op, op.power(total, 1 / p)),
         ),
         nilpotent=nilpotent,
     )
 
 
-def yager(p: Any) -> Formulas:
+def yager(p: Parameter) -> Formulas:
     return _p_norm(float(p), lambda op, x: 1 - x, lambda op, b: 1 - b, nilpotent=True)
 
 
-def dombi(p: Any) -> Formulas:
+def dombi(p: Parameter) -> Formulas:
     return _p_norm(float(p), lambda op, x: op.divide(1 - x, x), lambda op, b: op.divide(1, 1 + b))
 
 
-def aczel_alsina(p: Any) -> Formulas:
+def aczel_alsina(p: Parameter) -> Formulas:
     return _p_norm(float(p), lambda op, x: 0 - op.log(x), lambda op, b: op.exp(-1 * b))
 
 
-def schweizer_sklar(exponent: Any) -> Formulas:
+def schweizer_sklar(exponent: Parameter) -> Formulas:
+    """Return max(0, x^p + y^p - 1)^(1/p), with the smaller degree factored out of the root."""
     p = float(exponent)
 
-    def e(op: Operations, x: Any, sign: int = 1) -> Any:
-        """x^p - 1, or x^-p - 1."""
+    def excess(op: Operations, x: Value, sign: int = 1) -> Value:
+        """Return x^p - 1, or x^-p - 1 if `sign` is -1."""
         return op.expm1(sign * p * op.log(x))
 
-    def root(op: Operations, excess: Any) -> Any:
-        """(1 + excess)^(1/p)."""
-        return op.exp(op.divide(op.log1p(excess), p))
+    def root(op: Operations, offset: Value) -> Value:
+        """Return (1 + offset)^(1/p)."""
+        return op.exp(op.divide(op.log1p(offset), p))
 
-    def share(op: Operations, low: Any, high: Any) -> Any:
-        """(high^p - 1) / low^p."""
+    def share(op: Operations, low: Value, high: Value) -> Value:
+        """Return (high^p - 1) / low^p."""
         if p < 0:
-            return (0 - e(op, high, -1)) * op.power(op.divide(low, high), -p)
-        return op.divide(e(op, high), op.power(low, p))
+            return (0 - excess(op, high, -1)) * op.power(op.divide(low, high), -p)
+        return op.divide(excess(op, high), op.power(low, p))
 
-    def tnorm(op: Operations, low: Any, high: Any) -> Any:
+    def tnorm(op: Operations, low: Value, high: Value) -> Value:
         value = low * root(op, share(op, low, high))
         if p <= 1:
             return value
         # The root would magnify what rounding leaves of a sum that is 0, as in 0.6² + 0.8² - 1.
-        return op.where(op.less(1e-15 * p, op.power(low, p) + e(op, high)), value, 0)
+        return op.where(op.less(1e-15 * p, op.power(low, p) + excess(op, high)), value, 0)
 
-    def residuum(op: Operations, x: Any, y: Any) -> Any:
+    def residuum(op: Operations, x: Value, y: Value) -> Value:
         if p < 0:
             return y * root(op, 0 - share(op, y, x))
-        total = op.power(y, p) - e(op, x)
-        return op.where(op.less(total, 0.5), op.power(total, 1 / p), root(op, e(op, y) - e(op, x)))
+        total = op.power(y, p) - excess(op, x)
+        return op.where(
+            op.less(total, 0.5), op.power(total, 1 / p), root(op, excess(op, y) - excess(op, x))
+        )
 
     return _irrational(
         tnorm,
         residuum,
-        (lambda op, x: op.divide(e(op, x), -p), lambda op, total: root(op, -p * total)),
+        Generator(
+            lambda op, x: op.divide(excess(op, x), -p), lambda op, total: root(op, -p * total)
+        ),
         nilpotent=p > 0,
     )

@@ -2,6 +2,21 @@
 
 Python looks up a global name at every call, and Numba only once, when it compiles. A t-norm built
 on a snapshot gives the same results both ways, whatever later happens to those names.
+
+`snapshot` walks from the function through all that it can reach, and returns a tree of `Snapshot`s.
+Each is a recipe: a `_restore_*` function with its arguments. The tree is immutable, hashable and
+compared by value, so it also serves as the t-norm's identity and as its pickle. By kind of value:
+
+- A user's function keeps its code. Its globals, closure, defaults and attributes are captured, and
+  its copy has a namespace of its own.
+- A user's class becomes a subclass with the captured attributes, so `isinstance` still holds.
+- Of a user's module, the attributes that the function's code names are captured.
+- A wrapper, such as a partial or a bound method, is rebuilt around its captured parts.
+- Anything else is pickled, with the functions and classes inside it captured as above. A library's
+  function thus stays the same object, and a value that cannot be pickled is shared.
+
+A value that refers back to one that encloses it, as a recursive function does, is restored as the
+copy of that one. To support another wrapper, add it to `_wrapping`.
 """
 
 import abc
@@ -19,24 +34,28 @@ import numpy as np
 
 # The functions of these packages read nothing that a user changes.
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "scipy", "numba", "sympy", "fuzzyrel"}
+# The class of functions under `functools.cache`, which has no public name.
 _CACHED = type(functools.cache(abs))
+# The copy of each function and class that has been restored so far, by its original.
+_Copies = dict[object, Any]
+_Attributes = tuple[tuple[str, "Snapshot"], ...]
 
 
 class Snapshot(NamedTuple):
     """A call that makes a value again. Snapshots are equal if they hold equal values."""
 
     maker: Callable[..., Any]
-    arguments: tuple[Any, ...]
+    arguments: tuple[object, ...]
 
-    def restore(self, made: dict[Any, Any] | None = None) -> Any:
-        """A new copy of the value. `made` has the copies of functions and classes so far."""
-        return self.maker({} if made is None else made, *self.arguments)
+    def restore(self, copies: _Copies | None = None) -> Any:
+        """Return a new copy of the value. One restoration passes `copies` on to its parts."""
+        return self.maker({} if copies is None else copies, *self.arguments)
 
 
 class _Shared:
     """A value that cannot be copied. It equals only itself, even if it is an array."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: object) -> None:
         self.value = value
 
     def __eq__(self, other: object) -> bool:
@@ -47,37 +66,48 @@ class _Shared:
 
 
 def snapshot(
-    value: Any, names: frozenset[str] = frozenset(), callers: tuple[Any, ...] = ()
+    value: Any, names: frozenset[str] = frozenset(), enclosing: tuple[object, ...] = ()
 ) -> Snapshot:
-    """Capture a value. Of a user's module, only the attributes among `names` are captured."""
-    value = getattr(value, "py_func", value) if not callers else value
-    if any(value is each for each in callers) and not isinstance(value, types.ModuleType):
-        return Snapshot(_caller, (value,))
+    """Capture a value, with all that it can reach.
+
+    `names` are the names in the code that reads the value, and so the attributes to capture if it
+    is a module. `enclosing` are the functions, classes and modules whose capture led here.
+    """
+    if not enclosing:  # A t-norm that Numba has compiled is replaced by its Python function.
+        value = getattr(value, "py_func", value)
+    if any(value is each for each in enclosing) and not isinstance(value, types.ModuleType):
+        return Snapshot(_restore_enclosing, (value,))
     if isinstance(value, types.FunctionType) and not _is_library(value.__module__):
-        return _of_function(value, (*callers, value))
+        return _capture_function(value, (*enclosing, value))
     if type(value) in (type, abc.ABCMeta) and _is_users(value):
-        return _of_class(value, (*callers, value))
+        return _capture_class(value, (*enclosing, value))
     if isinstance(value, types.ModuleType):
-        own = (
-            ()
-            if _is_library(value.__name__) or value in callers
-            else sorted(names & {*vars(value)})
-        )
-        held = tuple((name, snapshot(vars(value)[name], names, (*callers, value))) for name in own)
-        return Snapshot(
-            _module, (value.__name__ if value.__name__ in sys.modules else "types", held)
-        )
+        return _capture_module(value, names, enclosing)
     if wrapping := _wrapping(value):
         maker, *parts = wrapping
-        return Snapshot(_wrapped, (maker, *(snapshot(each, names, callers) for each in parts)))
+        return Snapshot(
+            _restore_wrapper, (maker, *(snapshot(each, names, enclosing) for each in parts))
+        )
     try:
-        return _of_data(value, functools.partial(snapshot, names=names, callers=callers))
+        return _capture_data(value, functools.partial(snapshot, names=names, enclosing=enclosing))
     except Exception:  # pickle has no one error for what it cannot copy.
-        return Snapshot(_shared, (_Shared(value),))
+        return Snapshot(_restore_shared, (_Shared(value),))
+
+
+def _capture_module(
+    module: types.ModuleType, names: frozenset[str], enclosing: tuple[object, ...]
+) -> Snapshot:
+    """Capture a module's name and, if it is the user's, those of its attributes among `names`."""
+    is_opaque = _is_library(module.__name__) or module in enclosing
+    read = () if is_opaque else sorted(names & {*vars(module)})
+    held = tuple((name, snapshot(vars(module)[name], names, (*enclosing, module))) for name in read)
+    # A module that cannot be imported again is rebuilt on a copy of `types`.
+    importable = module.__name__ if module.__name__ in sys.modules else "types"
+    return Snapshot(_restore_module, (importable, held))
 
 
 def _wrapping(value: Any) -> tuple[Any, ...] | None:
-    """For a wrapper around a function: what makes such a wrapper, and then its arguments."""
+    """Return a wrapper's constructor followed by its arguments, or None for any other value."""
     if isinstance(value, functools.partial):
         return _partial, value.func, value.args, value.keywords
     if isinstance(value, types.MethodType):
@@ -101,15 +131,15 @@ def _wrapping(value: Any) -> tuple[Any, ...] | None:
     return None
 
 
-def _of_data(value: Any, capture: Callable[[Any], Snapshot]) -> Snapshot:
+def _capture_data(value: Any, capture: Callable[[Any], Snapshot]) -> Snapshot:
     """Pickle a value. Pickle would only name the functions and classes in it, so capture those."""
     parts: list[Snapshot] = []
 
     class Pickler(pickle.Pickler):
-        def persistent_id(self, part: Any) -> int | None:
+        def persistent_id(self, part: object) -> int | None:
             is_code = isinstance(part, (type, types.FunctionType, _CACHED)) and _is_users(part)
             if isinstance(part, Snapshot):  # It belongs to another t-norm, which keeps its values.
-                parts.append(Snapshot(_kept, (part,)))
+                parts.append(Snapshot(_keep, (part,)))
             elif part is not value and (is_code or type(part) in (types.ModuleType, np.vectorize)):
                 parts.append(capture(part))
             else:
@@ -118,24 +148,25 @@ def _of_data(value: Any, capture: Callable[[Any], Snapshot]) -> Snapshot:
 
     file = io.BytesIO()
     Pickler(file).dump(value)
-    return Snapshot(_unpickled, (file.getvalue(), *parts))
+    return Snapshot(_restore_data, (file.getvalue(), *parts))
 
 
-def _of_class(kind: type, callers: tuple[Any, ...]) -> Snapshot:
+def _capture_class(kind: type, enclosing: tuple[object, ...]) -> Snapshot:
     """Capture the attributes and methods that a user's class has or inherits from others."""
     names = {name for base in kind.__mro__ if _is_users(base) for name in vars(base)}
     found = {name: inspect.getattr_static(kind, name) for name in sorted(names)}
+    # Special methods and slots are inherited by the copy, apart from the call itself.
     held = tuple(
-        (name, snapshot(each, callers=callers))
+        (name, snapshot(each, enclosing=enclosing))
         for name, each in found.items()
         if name == "__call__"
         or not (name.startswith(("__", "_abc_")) or inspect.ismemberdescriptor(each))
     )
-    return Snapshot(_class, (kind, held))
+    return Snapshot(_restore_class, (kind, held))
 
 
-def _is_users(code: Any) -> bool:
-    """Whether a function or a class comes from outside the installed packages."""
+def _is_users(code: object) -> bool:
+    """Tell whether a function or a class comes from outside the installed packages."""
     file = getattr(sys.modules.get(code.__module__), "__file__", None) or ""
     is_installed = code.__module__ != "__main__" and "-packages" in file
     return not (is_installed or _is_library(code.__module__))
@@ -146,96 +177,107 @@ def _is_library(module: str | None) -> bool:
 
 
 def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
+    """Yield a function's code, and that of each lambda, function and comprehension inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield from _codes(constant)
 
 
-def _of_function(function: types.FunctionType, callers: tuple[Any, ...]) -> Snapshot:
+def _capture_function(function: types.FunctionType, enclosing: tuple[object, ...]) -> Snapshot:
+    """Capture the globals that a function's bytecode loads, its closure and its defaults."""
     codes = list(_codes(function.__code__))
     names = frozenset(name for code in codes for name in code.co_names)
     steps = (step for code in codes for step in dis.get_instructions(code))
     read = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"} & {*function.__globals__}
-    capture = functools.partial(snapshot, names=names, callers=callers)
+    capture = functools.partial(snapshot, names=names, enclosing=enclosing)
     held = tuple((name, capture(function.__globals__[name])) for name in sorted(read))
-    enclosed = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    free = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     # `super()` reads `__class__`, and must go on from the class that defined the method.
     cells = tuple(
-        Snapshot(_kept, (cell.cell_contents,))
+        Snapshot(_keep, (cell.cell_contents,))
         if name == "__class__"
         else capture(cell.cell_contents)
-        for name, cell in enclosed
+        for name, cell in free
     )
     defaults = tuple(map(capture, function.__defaults__ or ()))
     attributes = {name: each for name, each in vars(function).items() if not name.startswith("__")}
     attributes["__kwdefaults__"] = function.__kwdefaults__
     extras = tuple((name, capture(each)) for name, each in attributes.items())
-    return Snapshot(_function, (function, held, cells, defaults, extras))
+    return Snapshot(_restore_function, (function, held, cells, defaults, extras))
 
 
-def _function(
-    made: dict[Any, Any], original: Any, held: Any, cells: Any, defaults: Any, extras: Any
-) -> Any:
+def _restore_function(
+    copies: _Copies,
+    original: Any,
+    held: _Attributes,
+    cells: tuple[Snapshot, ...],
+    defaults: tuple[Snapshot, ...],
+    extras: _Attributes,
+) -> object:
+    """Return a function with the original's code, and restored copies of all that it reads."""
     namespace = {"__builtins__": original.__builtins__, "__name__": original.__module__}
     closure = tuple(types.CellType() for _ in cells)
     copy = types.FunctionType(original.__code__, namespace, original.__name__, None, closure)
-    made[original] = copy
-    namespace.update((name, each.restore(made)) for name, each in held)
+    copies[original] = copy
+    namespace.update((name, each.restore(copies)) for name, each in held)
     for cell, each in zip(closure, cells, strict=True):
-        cell.cell_contents = each.restore(made)
-    copy.__defaults__ = tuple(each.restore(made) for each in defaults) or None
+        cell.cell_contents = each.restore(copies)
+    copy.__defaults__ = tuple(each.restore(copies) for each in defaults) or None
     for name, each in extras:
-        setattr(copy, name, each.restore(made))
+        setattr(copy, name, each.restore(copies))
     return copy
 
 
-def _class(made: dict[Any, Any], original: Any, held: Any) -> Any:
-    """A subclass with the captured attributes. There is one for all the objects of a snapshot."""
-    if original not in made:
+def _restore_class(copies: _Copies, original: type, held: _Attributes) -> object:
+    """Return a subclass with the captured attributes. All objects of a snapshot share it."""
+    if original not in copies:
         namespace = {"__slots__": (), "__module__": original.__module__}
-        made[original] = type(original)(original.__name__, (original,), namespace)
+        copies[original] = type(original)(original.__name__, (original,), namespace)
         for name, each in held:
-            setattr(made[original], name, each.restore(made))
-    return made[original]
+            setattr(copies[original], name, each.restore(copies))
+    return copies[original]
 
 
-def _caller(made: dict[Any, Any], original: Any) -> Any:
-    return made[original]
+def _restore_enclosing(copies: _Copies, original: object) -> object:
+    return copies[original]
 
 
-def _module(made: dict[Any, Any], name: str, held: Any) -> Any:
+def _restore_module(copies: _Copies, name: str, held: _Attributes) -> object:
+    """Return the module itself, or a copy of it if any attributes were captured."""
     module = __import__(name, fromlist=["*"] if "." in name else [])
     if not held:
         return module
     copy = types.ModuleType(name)
-    vars(copy).update(vars(module), **{key: each.restore(made) for key, each in held})
+    vars(copy).update(vars(module), **{key: each.restore(copies) for key, each in held})
     return copy
 
 
-def _wrapped(made: dict[Any, Any], maker: Callable[..., Any], *parts: Snapshot) -> Any:
-    return maker(*(each.restore(made) for each in parts))
+def _restore_wrapper(copies: _Copies, maker: Callable[..., object], *parts: Snapshot) -> object:
+    return maker(*(each.restore(copies) for each in parts))
 
 
-def _partial(function: Any, arguments: Any, keywords: Any) -> Any:
+def _partial(
+    function: Callable[..., object], arguments: tuple[object, ...], keywords: dict[str, object]
+) -> object:
     return functools.partial(function, *arguments, **keywords)
 
 
-def _cached(function: Any, parameters: Any) -> Any:
+def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:
     return functools.lru_cache(**parameters)(function)
 
 
-def _unpickled(made: dict[Any, Any], pickled: bytes, *parts: Snapshot) -> Any:
+def _restore_data(copies: _Copies, pickled: bytes, *parts: Snapshot) -> object:
     class Unpickler(pickle.Unpickler):
-        def persistent_load(self, position: int) -> Any:
-            return parts[position].restore(made)
+        def persistent_load(self, position: int) -> object:
+            return parts[position].restore(copies)
 
     return Unpickler(io.BytesIO(pickled)).load()
 
 
-def _kept(made: dict[Any, Any], value: Any) -> Any:
+def _keep(copies: _Copies, value: object) -> object:
     return value
 
 
-def _shared(made: dict[Any, Any], shared: _Shared) -> Any:
+def _restore_shared(copies: _Copies, shared: _Shared) -> object:
     return shared.value

@@ -1,22 +1,40 @@
-"""`TNorm`, and the three connectives that each t-norm gives."""
+"""`TNorm`, through which users apply a t-norm, its conorm and its residuum."""
 
-from collections.abc import Callable
+# A relation has a shape as an array does, so the overloads for the two overlap.
+# mypy: disable-error-code="overload-overlap"
+
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzyrel.connectives.connective import Connective
+from fuzzyrel.connectives.tnorms.axioms import Function
+from fuzzyrel.connectives.tnorms.custom import formulas_of
 from fuzzyrel.connectives.tnorms.derived import Conjunction, Disjunction, Residuum
 from fuzzyrel.connectives.tnorms.formulas import Formulas
-from fuzzyrel.degrees import (
-    NO_ERROR,
-    degree_type_of,
-    read_degrees,
-)
+from fuzzyrel.connectives.tnorms.snapshots import Snapshot, snapshot
+from fuzzyrel.degrees import Number, degree_type_of, read_degrees
 
-if TYPE_CHECKING:
-    from fuzzyrel.connectives.tnorms.snapshots import Snapshot
+
+class _Shaped(Protocol):
+    """An array, a data frame or a series."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+class _FuzzyArray(_Shaped, Protocol):
+    """A fuzzy relation or a fuzzy set, whose classes belong to a higher layer."""
+
+    def with_tnorm(self, tnorm: "TNorm", /) -> Self: ...
+
+
+_Fuzzy = TypeVar("_Fuzzy", bound=_FuzzyArray)
+_Entry: TypeAlias = Number | _Shaped
+_Degrees: TypeAlias = _Entry | Sequence[_Entry | Sequence[_Entry | Sequence[_Entry]]]
 
 
 class TNorm:
@@ -24,64 +42,179 @@ class TNorm:
 
     ``TNorm(function)`` makes one of your own function of two numbers. It is tried against the
     axioms on a grid, and its residuum is found by bisection. The t-norm keeps the values that the
-    function's global and enclosing names have at this call.
+    function's global and enclosing names have at this call. `tnorms.get` gives the built-in ones.
 
     Where the function jumps, the comparison that makes the jump tells whether it is
     left-continuous. If no comparison does, declare that with `left_continuous`.
 
+    Calling a t-norm gives T(a, b), of numbers or arrays. Relations, sets and frames are matched by
+    label.
+
+    Parameters
+    ----------
+    function : callable
+        It takes two degrees and returns a degree. It is taken to be 0 where an argument is 0.
+    name : str, optional
+        The name in messages and reports. The default is the function's, or "T" for a lambda.
+    left_continuous : bool, optional
+        Whether it takes the lower value at every jump. By default that is derived.
+
+    Attributes
+    ----------
+    name : str
+        The name, such as "product" or "yager(2)". A built-in t-norm equals its name.
+    function : callable or None
+        Your function with the values that it keeps, or None for a built-in t-norm.
+
+    Raises
+    ------
+    ValueError
+        If an axiom fails on the grid. The message gives the worst example.
+
+    Notes
+    -----
+    Making a t-norm calls the function some tens of thousands of times. Large jobs run it on the
+    kernels if Numba can compile it, and otherwise call it from Python for each pair.
+
+    References
+    ----------
+    Klement, Mesiar and Pap (2000), Triangular Norms.
+
+    Examples
+    --------
     >>> einstein = TNorm(lambda x, y: x * y / (1 + (1 - x) * (1 - y)))
     >>> einstein(0.5, 0.5), round(einstein.conorm(0.5, 0.5), 9)
     (0.2, 0.8)
-
-    Klement, Mesiar and Pap (2000), Triangular Norms.
     """
 
     name: str
     formulas: Formulas
-    # The user's function, if there is one.
-    function: Callable[[Any, Any], Any] | None
-    # A call that gives this t-norm again: its identity, and its pickle.
-    _recipe: tuple[Callable[..., "TNorm"], tuple[Any, ...]]
-    # Applies a connective to labelled arguments, and gives None for others. Labels belong to a
-    # higher layer, which sets this.
-    on_labelled: ClassVar[Callable[[Connective, Any, Any], Any]]
+    function: Callable[[float, float], float] | None
+    # A call that makes this t-norm again. It is compared by ==, and it is what gets pickled.
+    _recipe: tuple[Callable[..., "TNorm"], tuple[object, ...]]
+    # This function applies a connective to labelled arguments, and gives None for others. Labels
+    # belong to a higher layer, which sets it.
+    on_labelled: ClassVar[Callable[[Connective, Any, Any], object]]
 
     def __init__(
         self,
-        function: Callable[[Any, Any], Any],
+        function: Function,
         name: str | None = None,
         *,
         left_continuous: bool | None = None,
     ) -> None:
-        from fuzzyrel.connectives.tnorms.snapshots import snapshot
-
         if not callable(function):
             raise TypeError(
                 f"TNorm takes a function of two degrees; got {function!r}. "
                 "For a name, use tnorms.get"
             )
         name = name or str(getattr(function, "__name__", "T")).replace("<lambda>", "T")
-        vars(self).update(vars(_own(snapshot(function), name, left_continuous)))
+        vars(self).update(vars(_from_snapshot(snapshot(function), name, left_continuous)))
 
     @classmethod
-    def _built_in(
-        cls, name: str, formulas: Formulas, maker: Callable[..., "TNorm"], *arguments: Any
+    def _from_formulas(
+        cls, name: str, formulas: Formulas, maker: Callable[..., "TNorm"], *arguments: object
     ) -> "TNorm":
+        """Return a t-norm that `maker(*arguments)` would make again."""
         self = cls.__new__(cls)
         self.name, self.formulas, self.function = name, formulas, None
         self._recipe = (maker, arguments)
         return self
 
-    def __call__(self, a: Any, b: Any) -> Any:
-        """T(a, b), of numbers or arrays. Relations, sets and frames are aligned by label."""
+    @overload
+    def __call__(self, a: _Fuzzy, b: _Degrees) -> _Fuzzy: ...
+    @overload
+    def __call__(self, a: _Degrees, b: _Fuzzy) -> _Fuzzy: ...
+    @overload
+    def __call__(self, a: Number, b: Number) -> float: ...
+    @overload
+    def __call__(self, a: _Degrees, b: _Degrees) -> NDArray[np.float64]: ...
+    def __call__(self, a: _Degrees, b: _Degrees) -> object:
+        """Return T(a, b) at each place.
+
+        Parameters
+        ----------
+        a, b : number, array, data frame, FuzzySet or FuzzyRelation
+            Degrees. Labelled ones are matched by label, and plain arrays broadcast.
+
+        Returns
+        -------
+        float, ndarray, FuzzySet or FuzzyRelation
+            A set or a relation if an argument is one, a number for two numbers, or else an array.
+
+        Examples
+        --------
+        >>> from fuzzyrel import tnorms
+        >>> tnorms.get("product")([0.5, 1], 0.5).tolist()
+        [0.25, 0.5]
+        """
         return self._evaluate(self.conjunction, a, b)
 
-    def conorm(self, a: Any, b: Any) -> Any:
-        """The dual "or": S(a, b) = 1 - T(1 - a, 1 - b)."""
+    @overload
+    def conorm(self, a: _Fuzzy, b: _Degrees) -> _Fuzzy: ...
+    @overload
+    def conorm(self, a: _Degrees, b: _Fuzzy) -> _Fuzzy: ...
+    @overload
+    def conorm(self, a: Number, b: Number) -> float: ...
+    @overload
+    def conorm(self, a: _Degrees, b: _Degrees) -> NDArray[np.float64]: ...
+    def conorm(self, a: _Degrees, b: _Degrees) -> object:
+        """Return the dual "or" at each place: S(a, b) = 1 - T(1 - a, 1 - b).
+
+        Parameters
+        ----------
+        a, b : number, array, data frame, FuzzySet or FuzzyRelation
+            Degrees. Labelled ones are matched by label, and plain arrays broadcast.
+
+        Returns
+        -------
+        float, ndarray, FuzzySet or FuzzyRelation
+            A set or a relation if an argument is one, a number for two numbers, or else an array.
+
+        Examples
+        --------
+        >>> from fuzzyrel import tnorms
+        >>> tnorms.get("product").conorm(0.5, 0.5)
+        0.75
+        """
         return self._evaluate(self.disjunction, a, b)
 
-    def residuum(self, a: Any, b: Any) -> Any:
-        """The implication I(a, b): the greatest z with T(a, z) <= b."""
+    @overload
+    def residuum(self, a: _Fuzzy, b: _Degrees) -> _Fuzzy: ...
+    @overload
+    def residuum(self, a: _Degrees, b: _Fuzzy) -> _Fuzzy: ...
+    @overload
+    def residuum(self, a: Number, b: Number) -> float: ...
+    @overload
+    def residuum(self, a: _Degrees, b: _Degrees) -> NDArray[np.float64]: ...
+    def residuum(self, a: _Degrees, b: _Degrees) -> object:
+        """Return the implication I(a, b) at each place: the greatest z with T(a, z) <= b.
+
+        Parameters
+        ----------
+        a, b : number, array, data frame, FuzzySet or FuzzyRelation
+            Degrees. Labelled ones are matched by label, and plain arrays broadcast.
+
+        Returns
+        -------
+        float, ndarray, FuzzySet or FuzzyRelation
+            A set or a relation if an argument is one, a number for two numbers, or else an array.
+
+        Raises
+        ------
+        ValueError
+            If the t-norm is not left-continuous, so that there may be no greatest z.
+
+        Notes
+        -----
+        For a t-norm of your own, each value costs 64 calls of its function.
+
+        Examples
+        --------
+        >>> from fuzzyrel import tnorms
+        >>> tnorms.get("product").residuum(0.8, 0.4)
+        0.5
+        """
         return self._evaluate(self.implication, a, b)
 
     @cached_property
@@ -102,19 +235,21 @@ class TNorm:
 
     @property
     def is_continuous(self) -> bool:
+        """Whether the t-norm has no jump. For a function of your own, whether none was found."""
         return self.formulas.continuous
 
     @property
     def is_left_continuous(self) -> bool:
-        """Whether it has a residuum."""
+        """Whether the t-norm takes the lower value at each jump, and so has a residuum."""
         return bool(self.formulas.left_continuous)
 
     @property
     def is_rational(self) -> bool:
-        """Whether it keeps fractions exact."""
+        """Whether it keeps fractions exact. A function of your own is checked at each call."""
         return self.formulas.rational
 
     def require_residuum(self) -> None:
+        """Raise a `ValueError` that says why, unless the t-norm has a residuum."""
         if self.formulas.left_continuous is None:
             raise ValueError(
                 f"the {self.name} t-norm jumps where no comparison shows on which side its value "
@@ -127,24 +262,22 @@ class TNorm:
                 "use one that is, such as 'min', 'product' or 'lukasiewicz'"
             )
 
-    def _evaluate(self, connective: Connective, a: Any, b: Any) -> Any:
+    def _evaluate(self, connective: Connective, a: object, b: object) -> object:
+        """Apply one of the t-norm's connectives to arguments as a user gives them."""
         if (labelled := TNorm.on_labelled(connective, a, b)) is not None:
             return labelled
         x = read_degrees(a, lambda index: f"the first argument{_at(index)}")
         y = read_degrees(b, lambda index: f"the second argument{_at(index)}")
-        degree_types = degree_type_of(x), degree_type_of(y)
-        degree_type = max(degree_types, key=lambda each: each.rank)
-        error_bound = (
-            degree_types[0].error_bound.join(degree_types[1].error_bound)
-            if degree_type.is_float
-            else NO_ERROR
-        )
+        degree_type, lower_type = degree_type_of(x), degree_type_of(y)
+        if degree_type.rank < lower_type.rank:
+            degree_type, lower_type = lower_type, degree_type
+        error_bound = lower_type.error_bound.within(degree_type.error_bound)
         shape = np.broadcast_shapes(x.shape, y.shape)
         x, y = (degree_type.convert(np.atleast_1d(each)) for each in (x, y))
         result = connective.forgiving(error_bound).on(degree_type, x, y)
         return np.array(degree_type.export(result)) if shape else degree_type.scalars(result)[0]
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return self._recipe
 
     def __eq__(self, other: object) -> bool:
@@ -162,12 +295,10 @@ class TNorm:
         return f"<t-norm {self.name}>"
 
 
-def _own(captured: "Snapshot", name: str, left_continuous: bool | None) -> TNorm:
-    """The t-norm of a user's function, with the values that were captured for it."""
-    from fuzzyrel.connectives.tnorms.custom import formulas_of
-
+def _from_snapshot(captured: Snapshot, name: str, left_continuous: bool | None) -> TNorm:
+    """Return the t-norm of a user's function, with the values that were captured for it."""
     formulas = formulas_of(captured, left_continuous)
-    tnorm = TNorm._built_in(name, formulas, _own, captured, name, left_continuous)
+    tnorm = TNorm._from_formulas(name, formulas, _from_snapshot, captured, name, left_continuous)
     tnorm.function = captured.restore()
     return tnorm
 

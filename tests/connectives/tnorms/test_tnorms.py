@@ -1,6 +1,10 @@
+"""The built-in t-norms have their textbook values, and bad ones are refused."""
+
+import doctest
 import itertools
 import math
 import pickle
+import pydoc
 from fractions import Fraction
 
 import mpmath
@@ -10,6 +14,7 @@ import sympy
 
 from fuzzyrel import FuzzyRelation, TNorm, left_trace, solve, tnorms
 from tests import definitions
+from tests.connectives.tnorms import textbook
 
 GRID = np.array([0, 1e-9, 0.02, 0.25, 0.3, 0.5, 0.625, 0.9, 0.98, 1 - 1e-9, 1])
 EXTREMES = {
@@ -24,28 +29,13 @@ EXTREMES = {
 }
 
 
-def textbook(family, p, x, y):
-    def norm(base):
-        return (base(x) ** p + base(y) ** p) ** (1 / p)
-
-    return {
-        "hamacher": lambda: x * y / (p + (1 - p) * (x + y - x * y)),
-        "frank": lambda: mpmath.log(1 + (p**x - 1) * (p**y - 1) / (p - 1), p),
-        "yager": lambda: max(0, 1 - norm(lambda v: 1 - v)),
-        "dombi": lambda: 1 / (1 + norm(lambda v: 1 / v - 1)),
-        "aczel_alsina": lambda: mpmath.exp(-norm(lambda v: -mpmath.log(v))),
-        "schweizer_sklar": lambda: max(0, x**p + y**p - 1) ** (1 / p),
-        "sugeno_weber": lambda: max(0, (x + y - 1 + p * x * y) / (1 + p)),
-        "dubois_prade": lambda: x * y / max(x, y, p),
-    }[family]()
-
-
 @pytest.mark.parametrize(("family", "p"), [(f, p) for f, ps in EXTREMES.items() for p in ps])
 def test_families_at_the_ends_of_their_ranges(family, p):
     t, inner = tnorms.FAMILIES[family](p), GRID[1:-1]
     with mpmath.workdps(260):
         expected = [
-            [float(textbook(family, *map(mpmath.mpf, (p, x, y)))) for y in inner] for x in inner
+            [float(textbook.family(family, *map(mpmath.mpf, (p, x, y)))) for y in inner]
+            for x in inner
         ]
     np.testing.assert_allclose(
         t(inner[:, None], inner), expected, rtol=1e-11, atol=2e-15 * t.formulas.subtracts + 1e-300
@@ -87,7 +77,7 @@ def test_special_parameters_give_the_named_tnorms():
     assert tnorms.get("Łukasiewicz") == tnorms.sugeno_weber(0) != tnorms.yager(2)
 
 
-def test_a_residuum_forgives_noise():
+def test_a_residuum_forgives_rounding_error():
     assert tnorms.get("min").residuum(0.1 + 0.2, 0.3) == 1
 
 
@@ -150,3 +140,19 @@ def test_a_float32_residuum_does_not_overshoot():
 def test_a_users_tnorm_on_symbols_is_its_formula():
     a, b = sympy.symbols("a b")
     assert FuzzyRelation([[a]]).compose([[b]], TNorm(lambda x, y: x * y))[0, 0] == a * b
+
+
+@pytest.mark.parametrize("name", tnorms.FAMILIES)
+def test_each_family_has_its_own_help_with_a_true_example(name):
+    family = tnorms.FAMILIES[name]
+    shown = pydoc.render_doc(family)
+    assert f"the {name} family" in shown and family.rule in shown
+    examples = doctest.DocTestParser().get_doctest(family.__doc__, {}, name, None, None)
+    assert tuple(doctest.DocTestRunner().run(examples)) == (0, 2)
+
+
+@pytest.mark.parametrize("tnorm", ["yager(0.5)", "aczel_alsina(0.1)", "schweizer_sklar(200)"])
+def test_a_conorm_does_not_magnify_a_degree_that_counts_as_zero(tnorm):
+    zero = ~FuzzyRelation([[0.7 + 0.2 + 0.1]])
+    assert zero == [[0]] and zero[0, 0] > 0
+    assert zero.union([[0.3]], tnorm)[0, 0] == 0.3

@@ -1,10 +1,14 @@
-"""Terms to and from SymPy, and values put in for their symbols."""
+"""The translation of terms to and from SymPy.
+
+Reading goes through the functions of `terms`, which simplify. Writing turns SymPy's own evaluation
+off for minima, maxima and cases, where it is slow and the term is already simplified.
+"""
 
 import functools
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
@@ -12,9 +16,12 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from fuzzyrel.degrees import terms
 from fuzzyrel.degrees.terms import Node
 
+# A SymPy expression or condition. SymPy has no type annotations.
+Expression: TypeAlias = Any
 
-def from_sympy(expression: Any) -> Node:
-    """The term of a SymPy expression or condition. Its symbols stand for degrees."""
+
+def from_sympy(expression: Expression) -> Node:
+    """Return the term of a SymPy expression or condition. Its symbols stand for degrees."""
     e = expression
     if e is sympy.true or e is sympy.false:
         return terms.TRUE if e else terms.FALSE
@@ -29,9 +36,8 @@ def from_sympy(expression: Any) -> Node:
         for value, condition in reversed(e.args[:-1]):
             result = terms.where(from_sympy(condition), from_sympy(value), result)
         return result
-    if e.is_Pow and e.exp.is_Integer and 0 < abs(e.exp) <= 64:
-        power = functools.reduce(terms.multiply, [from_sympy(e.base)] * abs(int(e.exp)))
-        return power if e.exp > 0 else terms.divide(terms.ONE, power)
+    if e.is_Pow and e.exp.is_Integer and 0 < abs(e.exp) <= terms.LARGEST_EXPONENT:
+        return terms.power(from_sympy(e.base), int(e.exp))
     if e.func in _READERS:
         return _READERS[e.func](*map(from_sympy, e.args))
     return _foreign(e)
@@ -43,7 +49,7 @@ def _if_then_else(test: Node, then: Node, otherwise: Node) -> Node:
     )
 
 
-_READERS: dict[Any, Callable[..., Node]] = {
+_READERS: dict[type, Callable[..., Node]] = {
     sympy.Add: lambda *nodes: terms.linear(*((1, node) for node in nodes)),
     sympy.Mul: lambda *nodes: functools.reduce(terms.multiply, nodes),
     sympy.Min: lambda *nodes: functools.reduce(terms.minimum, nodes),
@@ -62,7 +68,11 @@ _READERS: dict[Any, Callable[..., Node]] = {
 }
 
 
-def _foreign(e: Any) -> Node:
+def _foreign(e: Expression) -> Node:
+    """Return an opaque node for an expression that terms cannot express, with bounds if it has any.
+
+    A root of a degree lies in [0, 1], and a constant such as pi / 4 is bounded to 50 digits.
+    """
     if not isinstance(e, sympy.Expr) or e.has(sympy.nan) or e.is_real is False:
         raise ValueError("it must be a real number")
     if e.free_symbols:
@@ -70,7 +80,7 @@ def _foreign(e: Any) -> Node:
         return terms.make("foreign", (), e, *((0, 1) if is_root else (-math.inf, math.inf)))
     try:
         value = e.evalf(60, strict=True)
-    except sympy.PrecisionExhausted:  # Zero in disguise, or too near it to tell.
+    except sympy.PrecisionExhausted:  # It is 0 in disguise, or too near 0 to tell.
         return terms.make("foreign", (), e, -math.inf, math.inf)
     if not (value.is_Float or value.is_zero):
         raise ValueError("it must be a real number")
@@ -83,7 +93,8 @@ def _is_degree(node: Node) -> bool:
     return node.low >= 0 and node.high <= 1
 
 
-def _negated(condition: Any) -> Any:
+def _negated(condition: Expression) -> Expression:
+    """Return a condition's negation, moved inwards so that it reads a > b and not ~(a <= b)."""
     if isinstance(condition, sympy.And):
         return sympy.Or(*map(_negated, condition.args))
     if isinstance(condition, sympy.Or):
@@ -91,7 +102,8 @@ def _negated(condition: Any) -> Any:
     return condition.negated if condition.is_Relational else sympy.Not(condition)
 
 
-def _write(node: Node, arguments: list[Any]) -> Any:
+def _write(node: Node, arguments: list[Expression]) -> Expression:
+    """Return one node in SymPy's form, given its arguments in that form."""
     match node.kind:
         case "number":
             return sympy.Rational(node.value.numerator, node.value.denominator)
@@ -124,13 +136,13 @@ def _write(node: Node, arguments: list[Any]) -> Any:
     return node.value
 
 
-def to_sympy(node: Node, done: dict[Node, Any]) -> Any:
-    """The SymPy form of a term without "tnorm" nodes. `done` shares work between calls."""
+def to_sympy(node: Node, done: dict[Node, Expression]) -> Expression:
+    """Return the SymPy form of a term that has no "tnorm" nodes. Calls may share `done`."""
     return terms.fold(node, _write, done)
 
 
-def substituted(node: Node, values: Mapping[Any, Node]) -> Node:
-    """A symbol or foreign expression, with values for symbols that are given by name or as such."""
+def substituted(node: Node, values: Mapping[object, Node]) -> Node:
+    """Put values into a symbol or a foreign node. Their keys are symbols or names of symbols."""
     if node.kind == "symbol":
         return values.get(node.value, values.get(node.value.name, node))
     given = {

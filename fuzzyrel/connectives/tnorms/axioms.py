@@ -1,0 +1,80 @@
+"""Trying the axioms of a t-norm on a user's function. That finds mistakes but proves nothing."""
+
+from collections.abc import Callable
+from numbers import Real
+
+import numpy as np
+
+from fuzzyrel.degrees import Array, Value
+
+# A user's function of two degrees.
+Function = Callable[[Value, Value], Value]
+
+# Sixteenths add without rounding, so they land on the jumps of a discontinuous t-norm.
+_SIXTEENTHS = np.arange(17) / 16
+GRID = np.sort([*_SIXTEENTHS, 0.003, 0.0311, 0.1379, 0.2903, 0.4567, 0.6089, 0.8243, 0.9877])
+# An axiom may fail by this much, which is put down to rounding.
+_SLACK = 1e-7
+
+
+def value_at(function: Function, x: float, y: float) -> float:
+    """Return the function's value as a checked degree.
+
+    An error or a NaN beside 0 counts as 0, since many formulas are 0/0 there.
+    """
+    x, y = float(x), float(y)
+    try:
+        value = function(x, y)
+    except (ArithmeticError, ValueError) as error:
+        if min(x, y) < 1e-9:
+            return 0.0
+        raise ValueError(f"not a t-norm: T({x:g}, {y:g}) raises {error!r}") from error
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value.item()
+    if not isinstance(value, Real):
+        raise TypeError(f"not a t-norm: T({x:g}, {y:g}) is {value!r}, not a number")
+    if value != value and min(x, y) < 1e-9:
+        return 0.0
+    if not -_SLACK <= float(value) <= 1 + _SLACK:
+        raise ValueError(f"not a t-norm: T({x:g}, {y:g}) = {value} is outside the range [0, 1]")
+    return min(max(float(value), 0.0), 1.0)
+
+
+def check_axioms(t: Function, grid: Array) -> None:
+    """Raise a `ValueError` with the worst example of the first axiom that fails on a grid.
+
+    `t` is the function on arrays, and `grid` ascends from 0 to 1.
+    """
+    table = t(grid[:, None], grid)
+
+    def require(axiom: str, excess: Array, example: Callable[..., str]) -> None:
+        if excess.max() > _SLACK:
+            worst = np.unravel_index(excess.argmax(), excess.shape)
+            raise ValueError(f"not a t-norm: {axiom} fails, since {example(*worst)}")
+
+    def entry(i: int, j: int) -> str:
+        return f"T({grid[i]:g}, {grid[j]:g}) = {table[i, j]:.9g}"
+
+    require(
+        "the identity (boundary) axiom T(x, 1) = x",
+        abs(table[:, -1] - grid),
+        lambda i: entry(i, -1),
+    )
+    require("commutativity", abs(table - table.T), lambda i, j: f"{entry(i, j)} but {entry(j, i)}")
+    require(
+        "monotonicity",
+        table[:, :-1] - table[:, 1:],
+        lambda i, j: f"{entry(i, j)} > {entry(i, j + 1)}",
+    )
+    # On other points than these, rounding could carry an inner value across a jump.
+    grid = GRID
+    table = t(grid[:, None], grid)
+    left, right = t(table[:, :, None], grid), t(grid[:, None, None], table)
+    require(
+        "associativity",
+        abs(left - right),
+        lambda i, j, k: (
+            f"T(T({grid[i]:g}, {grid[j]:g}), {grid[k]:g}) = {left[i, j, k]:.9g} but "
+            f"T({grid[i]:g}, T({grid[j]:g}, {grid[k]:g})) = {right[i, j, k]:.9g}"
+        ),
+    )
