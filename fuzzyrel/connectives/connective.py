@@ -46,8 +46,8 @@ class Connective(ABC):
     generator : Generator or None
         An additive generator, with which a product needs only sums in its inner loop.
     bound : Formula or None
-        A cheap formula that the connective never beats under `join`. A kernel evaluates the
-        connective only where the bound could change the result.
+        A cheap formula that, clipped to [0, 1], the connective never beats under `join`. A kernel
+        evaluates the connective only where the bound could change the result.
     cost : int
         The rough time for one pair of floats in NumPy, in nanoseconds. It chooses between NumPy
         and the kernels, and never changes an answer.

@@ -41,6 +41,8 @@ def is_within_its_error(connective, t, degree_type):
     with mpmath.workdps(150):
         for place in zip(X.flat, Y.flat, values.astype(float).flat, strict=True):
             x, y, value = map(mpmath.mpf, place)
+            if any(0 < each <= bound.absolute for each in (x, y)):
+                continue  # It counts as 0, and 1 - x loses it. The grid has 0 itself.
             error = max(value * bound.relative, bound.absolute, 1e-60)
             if not lies_between(connective, t, x, y, value - error, value + error):
                 return False
@@ -86,7 +88,7 @@ def generator(connective, t):
 
 
 def bound(connective, t):
-    excess = table(connective) - connective.bound(FLOAT64, X, Y)
+    excess = table(connective) - np.clip(connective.bound(FLOAT64, X, Y), 0, 1)
     return ((excess if connective.join == "maximum" else -excess) <= 0).all()
 
 
@@ -198,7 +200,7 @@ def test_a_users_function_is_given_no_trait_that_it_may_lack(kind):
         ("lukasiewicz", Residuum, "selects_beside_crisp", (0, 1)),
         ("yager(0.5)", Disjunction, "magnifies", ()),
         ("hamacher", Disjunction, "subtracts", False),
-        ("schweizer_sklar(2)", Conjunction, "needs_float64", False),
+        ("aczel_alsina(2)", Conjunction, "needs_float64", False),
     ],
 )
 def test_a_false_trait_is_caught(name, kind, trait, value):
