@@ -1,4 +1,9 @@
-"""Clustering: samples, similarities, partition trees, their scores, and classes around centres.
+"""Methods that split objects into classes.
 
-This package imports none of its modules, so that a program loads only those it uses.
+Every method gives a `Partition` (`partition`), with sentences on what to doubt about it (`notes`).
+`trees` builds nested partitions and chooses among them, and `dynamic` runs the classic method on
+such a tree, from a table to its best classes. `centres` has k-means and fuzzy c-means.
+
+This package imports none of its modules, so that a program loads only those it uses. Users import
+the public names from `fuzzyrel`.
 """

@@ -1,10 +1,11 @@
 """What a clustering result tells its reader about its own limits."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
+from fuzzyrel.relation import Label
 from fuzzyrel.relation.display import printable
 from fuzzyrel.remedies import Advice, Keyword, Message, Remedy
 from fuzzyrel.samples.reading import Space
@@ -45,10 +46,12 @@ def is_one_class_and_strays(sizes: Sequence[int]) -> bool:
     return largest >= ratio * second and 2 * largest >= sum(sizes)
 
 
-def on_strays(sizes: Sequence[int], better_linkage: str | None = None) -> list[Note]:
+def on_strays(
+    sizes: Sequence[int], linkage: str | None = None, is_euclidean: bool = False
+) -> list[Note]:
     """Return a note if a partition is one class and strays.
 
-    `better_linkage` is the one to advise for a partition that single linkage made.
+    If single linkage made it, the note advises another: Ward's, where the distances allow that.
     """
     if not is_one_class_and_strays(sizes):
         return []
@@ -57,14 +60,10 @@ def on_strays(sizes: Sequence[int], better_linkage: str | None = None) -> list[N
         f"This is one class and strays: that class holds {largest:,} of the {sum(sizes):,} "
         f"objects, and no other holds more than {second:,}."
     )
-    if better_linkage is None:
+    if linkage != "single":
         return [Note(finding)]
-    return [
-        Note(
-            f"{finding} Single linkage only peels off outliers here.",
-            Keyword("linkage", better_linkage),
-        )
-    ]
+    better = Keyword("linkage", "ward" if is_euclidean else "average")
+    return [Note(f"{finding} Single linkage only peels off outliers here.", better)]
 
 
 def on_ties(linkage: str | None) -> list[Note]:
@@ -84,7 +83,7 @@ def on_ties(linkage: str | None) -> list[Note]:
     ]
 
 
-def on_units(space: Space, columns: Any) -> list[Note]:
+def on_units(space: Space, columns: Sequence[Label] | None) -> list[Note]:
     """Return a note if a few columns are on so large a scale that they decide the distances."""
     varying = space.ranges[space.ranges > 0]
     if len(varying) < 2 or varying.max() <= COMMON_SCALE * varying.min():
@@ -99,10 +98,12 @@ def on_units(space: Space, columns: Any) -> list[Note]:
     dwarfs_rest = (1 - held) * DECIDING_SHARE <= shares[count - 1] * (1 - DECIDING_SHARE)
     if count >= len(varying) or not (2 * count <= len(varying) or dwarfs_rest):
         return []
+    named = order[: min(count, MOST_NAMED_COLUMNS)].tolist()
     names = ", ".join(
-        str(j) if columns is None else f"'{printable(list(columns)[j])}'"
-        for j in order[:count][:MOST_NAMED_COLUMNS].tolist()
-    ) + f" and {count - MOST_NAMED_COLUMNS} more" * (count > MOST_NAMED_COLUMNS)
+        str(j) if columns is None else f"'{printable(list(columns)[j])}'" for j in named
+    )
+    if count > len(named):
+        names += f" and {count - len(named)} more"
     share = "over 99%" if held > 0.99 else f"{held:.0%}"
     subject = f"The column {names} holds" if count == 1 else f"The columns {names} hold"
     finding = (

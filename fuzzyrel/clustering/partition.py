@@ -1,81 +1,125 @@
-"""`Partition`."""
+"""Objects split into classes, which is what every clustering method gives."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzyrel import storage
-from fuzzyrel.clustering.notes import Note, on_strays, on_ties
-from fuzzyrel.degrees import FLOAT64, Array, format_degree
-from fuzzyrel.extension import wrap
+from fuzzyrel.clustering.notes import Note, is_one_class_and_strays, on_strays, on_ties
+from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, degree_type_of, format_degree
+from fuzzyrel.extension import Operand, wrap
 from fuzzyrel.kernels.graphs.spanning import Ultrametric
-from fuzzyrel.relation import FuzzyRelation, display
-from fuzzyrel.relation.labels import Label, by_first_use, read_axis
-from fuzzyrel.relation.operands.operand import assemble
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, display
+from fuzzyrel.relation.labels import Labels, by_first_use, read_axis
+from fuzzyrel.samples.reading import read_samples
+from fuzzyrel.samples.standardization import standardized
 
-MOST_CLASSES, MOST_MEMBERS = 20, 12
+PRINTED_CLASSES, PRINTED_MEMBERS = 20, 12
 
 
-def _numbered(marks: Any) -> Array:
-    numbers: dict[Any, int] = {}
-    try:
-        return np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], int)
-    except TypeError as error:
-        raise TypeError(
-            f"assignments give one hashable mark for each object; got {error}"
-        ) from None
+class Fingerprint(NamedTuple):
+    """A way to recognise the table that was clustered."""
+
+    # The standardisations that may have made that table from a user's raw samples.
+    standardizations: Sequence[str]
+    matches: Callable[[Array], bool]
+
+
+class Origin(NamedTuple):
+    """What a clustering method knows about a partition that it made, beyond the classes."""
+
+    distance: float | None = None
+    level_text: str = ""
+    reason: str = ""
+    choice_notes: tuple[Note, ...] = ()
+    linkage: str | None = None
+    # Whether its tree joined samples by Euclidean distance, so that Ward's linkage can be advised.
+    is_euclidean: bool = False
+    fingerprint: Fingerprint | None = None
+
+
+_UNKNOWN_ORIGIN = Origin()
 
 
 class Partition:
     """Objects split into classes, which are numbered from 0 in the order of their first members.
 
-    `assignments` gives each object's class, by any marks. For a partition from a tree, `level`
-    is the highest λ whose cut gives it, and `distance` is the smallest distance that does. If it
-    was chosen as the best, `reason` says how. `notes` says what to doubt about it.
+    For a partition from a tree, `level` is the highest λ whose cut gives it, and `distance` is the
+    smallest distance that does. If it was chosen as the best, `reason` says how. `notes` says what
+    to doubt about it. Its length is the number of classes, and iterating gives the labels of each.
 
+    Parameters
+    ----------
+    assignments : iterable
+        A hashable mark for each object. Objects with equal marks form a class.
+    labels : iterable, optional
+        The distinct names of the objects. The default is 0 to n - 1.
+    level : float, optional
+        The λ to print with the partition. By default it has none.
+    origin : Origin, optional
+        The library's methods give the other attributes here. Leave it out.
+
+    Attributes
+    ----------
+    level : float or None
+        The highest λ whose cut gives this partition, if it comes from a tree.
+    distance : float or None
+        The smallest distance whose cut gives it. In a tree without distances, it is 1 - level.
+    level_text : str
+        The level in four digits, or in as many more as select this partition in its tree.
+    reason : str
+        How it was chosen among the levels of a tree. It is empty if there was no choice.
+    choice_notes : tuple of str
+        Those of `notes` that doubt the choice, and not the classes.
+
+    Notes
+    -----
+    It takes O(n) space. Two partitions are equal if their classes are the same sets.
+
+    Examples
+    --------
     >>> Partition(["x", "y", "x"], labels=["a", "b", "c"]).classes
     [['a', 'c'], ['b']]
     """
 
-    level: Any
-    distance: Any = None
-    # The level in as few digits as select this partition in its tree.
-    level_text: str = ""
-    # How it was chosen, if it is the best of a tree.
-    reason: str = ""
-    # What the choice left open, if it is the best of a tree.
-    choice_notes: tuple[Note, ...] = ()
-    # The linkage of its tree, and the one to advise if that only peeled off outliers.
-    _linkage: str | None = None
-    _better_linkage: str | None = None
-    # The standardised samples that its tree was built on, for pictures of that space.
-    _samples: Any = None
-    # For classes around centres, a test of whether some values are the ones that were clustered.
-    _was_fitted_to: Callable[[Array], bool] | None = None
-
-    def __init__(self, assignments: Any, labels: Any = None, level: Any = None) -> None:
-        ids = assignments
-        if not (isinstance(ids, np.ndarray) and ids.ndim == 1 and ids.dtype.kind in "iub"):
-            ids = _numbered(assignments)
-        if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
-            ids = np.unique(ids, return_inverse=True)[1]
-        self._assignments: Array = by_first_use(ids, ids.max(initial=-1) + 1)[ids]
-        self._labels, self.level = read_axis(labels, len(ids), "labels"), level
-        self.level_text = "" if level is None else format_degree(level)
+    def __init__(
+        self,
+        assignments: Iterable[Hashable],
+        labels: Iterable[Label] | Labels | None = None,
+        level: float | None = None,
+        *,
+        origin: Origin | None = None,
+    ) -> None:
+        self._assignments = _class_numbers(assignments)
+        self._axis = read_axis(labels, len(self._assignments), "labels")
+        self._origin = origin = origin or _UNKNOWN_ORIGIN
+        self.level, self.distance = level, origin.distance
+        self.level_text: str = "" if level is None else origin.level_text or format_degree(level)
+        self.reason, self.choice_notes = origin.reason, origin.choice_notes
+        if self.reason and is_one_class_and_strays(self.sizes):
+            self.reason += "; it is one class and strays"
 
     @property
-    def assignments(self) -> Array:
-        """The number of each object's class."""
+    def assignments(self) -> NDArray[np.intp]:
+        """The number of each object's class, as a new array."""
         return self._assignments.copy()
 
     @property
     def labels(self) -> tuple[Label, ...]:
-        return self._labels.as_tuple
+        """The names of the objects, in input order."""
+        return self._axis.as_tuple
+
+    @property
+    def axis(self) -> Labels:
+        """The objects as `extension.Operand` holds its rows, to match other data to them."""
+        return self._axis
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
+        """The number of objects in each class."""
         return tuple(np.bincount(self._assignments).tolist())
 
     @property
@@ -92,24 +136,91 @@ class Partition:
         """
         if self.level is None:
             return ()
-        ties = on_ties(self._linkage) if 1 < len(self) < len(self._labels) else []
-        return (*self.choice_notes, *on_strays(self.sizes, self._better_linkage), *ties)
+        linkage = self._origin.linkage
+        strays = on_strays(self.sizes, linkage, self._origin.is_euclidean)
+        ties = on_ties(linkage) if 1 < len(self) < len(self._axis) else []
+        return (*self.choice_notes, *strays, *ties)
 
     def made_by(self, linkage: str | None, is_euclidean: bool = False) -> Self:
-        """Record the linkage of its tree for `notes`. Ward's is advised only for Euclidean data."""
-        self._linkage = linkage
-        if linkage == "single":
-            self._better_linkage = "ward" if is_euclidean else "average"
+        """Record a linkage for `notes`. A partition from a tree has its own already.
+
+        Parameters
+        ----------
+        linkage : str or None
+            The linkage that made the classes.
+        is_euclidean : bool, default False
+            Whether it joined samples by their Euclidean distances.
+
+        Returns
+        -------
+        Partition
+            This partition.
+        """
+        self._origin = self._origin._replace(linkage=linkage, is_euclidean=is_euclidean)
         return self
 
     @cached_property
     def _members(self) -> list[list[Label]]:
-        members = self._labels.at(np.argsort(self._assignments, kind="stable"))
+        members = self._axis.at(np.argsort(self._assignments, kind="stable"))
         stops = np.cumsum(self.sizes, dtype=int).tolist()
         return [members[stop - size : stop] for stop, size in zip(stops, self.sizes, strict=True)]
 
     def class_of(self, label: Label) -> int:
-        return int(self._assignments[self._labels.position(label, "objects")])
+        """Return the number of an object's class.
+
+        Parameters
+        ----------
+        label : hashable
+            The object.
+
+        Returns
+        -------
+        int
+            The position of its class in `classes`.
+
+        Examples
+        --------
+        >>> Partition("xyx", labels="abc").class_of("b")
+        1
+        """
+        return int(self._assignments[self._axis.position(label, "objects")])
+
+    def standardization_of(self, samples: MatrixLike) -> str | None:
+        """Return the standardisation that turns some samples into the table that was clustered.
+
+        The partitions of `kmeans` and `fuzzy_cmeans`, and the best of `dynamic_clustering`, can
+        recognise their table. Other partitions cannot, and give None.
+
+        Parameters
+        ----------
+        samples : table
+            A row for each object.
+
+        Returns
+        -------
+        str or None
+            A method of `standardize`, which is "none" if the samples were clustered as they are.
+            None means that no method gives that table.
+
+        Examples
+        --------
+        >>> from fuzzyrel import kmeans, standardize
+        >>> samples = [[0], [10], [90], [100]]
+        >>> kmeans(standardize(samples, "zscore"), 2).partition.standardization_of(samples)
+        'zscore'
+        """
+        table, fingerprint = read_samples(samples, 1), self._origin.fingerprint
+        table = table.in_order_of(self._axis)
+        if fingerprint is None:
+            return None
+        for name in ["none", *fingerprint.standardizations]:
+            try:
+                values = standardized(table, name).values
+            except ValueError:  # The method does not apply, as "log" to negative values.
+                continue
+            if fingerprint.matches(values):
+                return name
+        return None
 
     def __len__(self) -> int:
         return int(self._assignments.max(initial=-1)) + 1
@@ -118,7 +229,7 @@ class Partition:
         return map(list.copy, self._members)
 
     def __eq__(self, other: object) -> bool:
-        """Whether the classes are the same sets, whatever the order and the level."""
+        """Tell whether the classes are the same sets, whatever the order and the level."""
         if not isinstance(other, Partition):
             return NotImplemented
         return set(map(frozenset, self)) == set(map(frozenset, other))
@@ -127,31 +238,80 @@ class Partition:
         return hash(frozenset(map(frozenset, self)))
 
     def to_relation(self) -> FuzzyRelation:
-        """The crisp equivalence of being in one class."""
-        order = np.argsort(self._assignments, kind="stable")
-        chain = Ultrametric(order, FLOAT64.convert(np.diff(self._assignments[order]) == 0))
-        store = storage.from_ultrametric(chain, np.ones(len(order)))
-        return wrap(assemble(store, self._labels, self._labels, None))
+        """Return the crisp equivalence of being in one class.
 
-    def to_columns(self) -> dict[str, Sequence[Any]]:
-        """Each object with its class, counted from 1 as in print."""
+        Returns
+        -------
+        FuzzyRelation
+            It has 1 within each class and 0 elsewhere, and takes O(n) memory.
+
+        Examples
+        --------
+        >>> Partition("xyx").to_relation() == [[1, 0, 1], [0, 1, 0], [1, 0, 1]]
+        True
+        """
+        order = np.argsort(self._assignments, kind="stable")
+        links = FLOAT64.convert(np.diff(self._assignments[order]) == 0)
+        return equivalence(order, links, self._axis, FLOAT64.error_bound)
+
+    def to_columns(self) -> dict[str, Sequence[object]]:
+        """Return each object with its class, counted from 1 as in print.
+
+        Returns
+        -------
+        dict
+            The columns "label" and "class", as `write_table` and data frames take them.
+
+        Examples
+        --------
+        >>> Partition("xyx", labels="abc").to_columns()
+        {'label': ('a', 'b', 'c'), 'class': [1, 2, 1]}
+        """
         return {"label": self.labels, "class": (self._assignments + 1).tolist()}
 
     def __repr__(self) -> str:
         at = f" at level {self.level_text}" if self.level_text else ""
         classes = display.counted(len(self), "class")
-        return f"<Partition of {len(self._labels):,} into {classes}{at}>"
+        return f"<Partition of {len(self._axis):,} into {classes}{at}>"
 
     def __str__(self) -> str:
         lines = [repr(self)[1:-1] + (f": {self.reason}" if self.reason else "")]
-        for number, members in enumerate(self._members[:MOST_CLASSES], 1):
-            lines.append(f"{number}: {named(members, len(members))}")
-        if len(self) > MOST_CLASSES:
-            lines.append(f"and {len(self) - MOST_CLASSES:,} more classes")
+        for number, members in enumerate(self._members[:PRINTED_CLASSES], 1):
+            lines.append(f"{number}: {first_members(members, PRINTED_MEMBERS)}")
+        if len(self) > PRINTED_CLASSES:
+            lines.append(f"and {len(self) - PRINTED_CLASSES:,} more classes")
         return "\n".join([*lines, *self.notes])
 
 
-def named(members: Sequence[Label], count: int, most: int = MOST_MEMBERS) -> str:
-    """The first few of `count` members, on one line."""
+def _class_numbers(marks: Iterable[Hashable]) -> Array:
+    """Number some marks from 0, in the order of their first use."""
+    if isinstance(marks, np.ndarray) and marks.ndim == 1 and marks.dtype.kind in "iub":
+        ids: Array = marks
+    else:
+        numbers: dict[Hashable, int] = {}
+        try:
+            ids = np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], int)
+        except TypeError as error:
+            raise TypeError(
+                f"assignments give one hashable mark for each object; got {error}"
+            ) from None
+    if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
+        ids = np.unique(ids, return_inverse=True)[1]
+    return np.asarray(by_first_use(ids, ids.max(initial=-1) + 1)[ids])
+
+
+def equivalence(order: Array, links: Array, axis: Labels, error_bound: ErrorBound) -> FuzzyRelation:
+    """Return the fuzzy equivalence of a leaf order, in O(n) memory.
+
+    `links[i]` is the degree of the neighbours `order[i]` and `order[i + 1]`. The degree of any
+    other pair is the weakest link between the two.
+    """
+    diagonal = degree_type_of(links).full((len(order),), 1)
+    store = storage.from_ultrametric(Ultrametric(order, links), diagonal)
+    return wrap(Operand(store, axis, axis, None, error_bound))
+
+
+def first_members(members: Sequence[Label], most: int) -> str:
+    """Return up to `most` members on one line, with the number of the rest."""
     shown = ", ".join(map(display.printable, members[:most]))
-    return f"{shown} and {count - most:,} more" if count > most else shown
+    return f"{shown} and {len(members) - most:,} more" if len(members) > most else shown

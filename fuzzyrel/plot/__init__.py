@@ -1,6 +1,10 @@
 """Pictures of trees, relations, scores and classes. They need the `plot` extra.
 
 Each function takes `ax=None` and returns the Axes that it drew on. None changes a global setting.
+
+`trees` draws dendrograms and heat maps, whose image is in `cells`. `networks` draws a relation as a
+graph, `classes` draws samples by class, and `curves` draws scores and the elbow. `views` matches
+samples to a result for `classes`, and `style` has the colours, fonts and labels that all share.
 """
 
 import importlib.util

@@ -1,10 +1,11 @@
-"""A relation's degrees as an image in which none is blurred, and no strong pair is dropped."""
+"""A relation's degrees as an image that blends no degrees, and drops no strong pair."""
 
 import math
-from typing import Any
 
 import numpy as np
+from matplotlib.backend_bases import RendererBase
 from matplotlib.image import AxesImage
+from matplotlib.transforms import Affine2D
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.extension import Operand
@@ -19,7 +20,10 @@ class CellImage(AxesImage):
     Matplotlib would blend such cells or pick one. The number of dots is known only when drawing.
     """
 
-    def make_image(self, renderer: Any, magnification: float = 1, unsampled: bool = False) -> Any:
+    def make_image(
+        self, renderer: RendererBase, magnification: float = 1, unsampled: bool = False
+    ) -> tuple[Array, float, float, Affine2D]:
+        """Let Matplotlib make its image from cells that are pooled to at most one for each dot."""
         cells = np.asarray(self.get_array())
         width, height = np.abs(self.get_window_extent(renderer).size) * magnification
         if unsampled or (len(cells) <= height and cells.shape[1] <= width):

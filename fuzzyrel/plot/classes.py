@@ -1,103 +1,23 @@
 """Samples coloured by class: on parallel axes, and as a scatter."""
 
-import functools
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 
-from fuzzyrel.clustering.centres.result import Centres
-from fuzzyrel.clustering.dynamic import DynamicClustering
-from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.degrees import Array
 from fuzzyrel.plot import style
-from fuzzyrel.samples.reading import Samples, Space, read_samples
-from fuzzyrel.samples.standardization import STANDARDIZATIONS, standardized
+from fuzzyrel.plot.views import Classes, view_of
+from fuzzyrel.relation import Label, MatrixLike
+from fuzzyrel.samples.reading import Space, read_samples
+from fuzzyrel.samples.standardization import standardized
 
-Classes = Partition | Centres | DynamicClustering | None
-MOST_LINES, MOST_NAMED, MOST_CLASSES, MOST_CENTRES = 1000, 50, 9, 100
-
-
-class _View(NamedTuple):
-    """Samples with their classes and centres, and the same in the space where they were found."""
-
-    samples: Samples
-    classes: Array
-    centres: Array
-    # The standardisation that leads from the samples to that space, or "none".
-    scaling: str
-    scaled: Array
-    scaled_centres: Array
-
-
-def _view(given: Any, result: Classes) -> _View:
-    samples = read_samples(given, 1)
-    if result is None:
-        values = samples.values
-        return _View(samples, np.zeros(len(values), int), values[:0], "none", values, values[:0])
-    partition = getattr(result, "partition", None) or getattr(result, "best", result)
-    if not isinstance(partition, Partition):
-        raise TypeError(
-            f"expected a Partition or a clustering's result; got {type(result).__name__}"
-        )
-    samples, classes = samples.in_order_of(partition._labels), partition.assignments
-    scaling, scaled = _clustered_values(samples, partition) or ("", samples.values)
-    if not (scaling and isinstance(result, Centres)):
-        centres = _means(samples.values, classes), _means(scaled, classes)
-    elif scaling == "none":
-        centres = result.centers, result.centers
-    else:
-        centres = _unscaled(result.centers, samples.values, scaled, scaling), result.centers
-    return _View(samples, classes, centres[0], scaling or "none", scaled, centres[1])
-
-
-def _clustered_values(samples: Samples, partition: Partition) -> tuple[str, Array] | None:
-    """Return the standardisation of the samples that a partition was found on, and its values.
-
-    k-means does not keep the table that was standardised for it, so each way is checked.
-    """
-    is_clustered: Callable[[Array], bool]
-    if partition._was_fitted_to:
-        names, is_clustered = list(STANDARDIZATIONS), partition._was_fitted_to
-    elif clustered := partition._samples:
-        names = [clustered.scaled_by or "none"]
-        is_clustered = functools.partial(_are_close, clustered.values)
-    else:
-        return None
-    for name in ["none", *names]:
-        try:
-            values = standardized(samples, name).values
-        except ValueError:  # As for the logarithms of negative values.
-            continue
-        if is_clustered(values):
-            return name, values
-    return None
-
-
-def _are_close(a: Array, b: Array) -> bool:
-    return a.shape == b.shape and np.allclose(a, b, 1e-9, 1e-9 * abs(a).max())
-
-
-def _means(values: Array, classes: Array) -> Array:
-    shares = values / np.bincount(classes)[classes, None]
-    return np.column_stack([np.bincount(classes, column) for column in shares.T])
-
-
-def _unscaled(centres: Array, values: Array, scaled: Array, scaling: str) -> Array:
-    """Take centres back to the units of the values. All standardisations but one are linear."""
-    if scaling == "log":
-        return np.asarray(np.exp(centres))
-    low, high, columns = scaled.argmin(axis=0), scaled.argmax(axis=0), np.arange(scaled.shape[1])
-    spans = scaled[high, columns] - scaled[low, columns]
-    shares = (centres - scaled[low, columns]) / np.where(spans > 0, spans, 1)
-    return np.asarray((1 - shares) * values[low, columns] + shares * values[high, columns])
-
-
-def _names(samples: Samples) -> list[Any]:
-    return list(range(samples.values.shape[1]) if samples.columns is None else samples.columns)
+# The most samples that are drawn as lines, and the most that are named in a scatter.
+MOST_LINES, MOST_NAMED = 1000, 50
+# The legend lists at most so many classes. Past so many centres, only those listed are marked.
+MOST_CLASSES, MOST_CENTRES = 9, 100
 
 
 def _largest(classes: Array, centres: Array) -> list[tuple[int, str]]:
@@ -108,6 +28,7 @@ def _largest(classes: Array, centres: Array) -> list[tuple[int, str]]:
 
 
 def _legend(ax: Axes, count: int) -> None:
+    """Put the legend for `count` classes beside the axes."""
     title = f"the {MOST_CLASSES} largest of {count:,}" if count > MOST_CLASSES else None
     if count:
         ax.legend(
@@ -121,26 +42,57 @@ def _drawn_lines(values: Array, classes: Array) -> Array:
     firsts = order[np.unique(classes[order], return_index=True)[1]]
     needed = np.concatenate([values.argmin(axis=0), values.argmax(axis=0), firsts])
     shown = np.concatenate([needed, order[:MOST_LINES]])
-    return shown[np.sort(np.unique(shown, return_index=True)[1])][:MOST_LINES][::-1]
+    distinct = shown[np.sort(np.unique(shown, return_index=True)[1])]
+    return distinct[:MOST_LINES][::-1]  # The needed ones are drawn last, on top of the others.
 
 
-def parallel_coordinates(samples: Any, result: Classes = None, *, ax: Axes | None = None) -> Axes:
+def parallel_coordinates(
+    samples: MatrixLike, result: Classes | None = None, *, ax: Axes | None = None
+) -> Axes:
     """Draw each sample as a line across the columns, and the largest classes' centres in bold.
 
     Each column has its own range. `result` is a partition, or a clustering of these samples. Of
     more than 1,000 samples, that many are drawn, and the title says so.
+
+    Parameters
+    ----------
+    samples : table
+        An array, a data frame or a `Table`. Its rows are matched to the result by label.
+    result : Partition, Centres or DynamicClustering, optional
+        The classes. By default all samples have one colour, and there are no centres.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    It takes O(nd) time for d columns, and a sort of the classes.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from fuzzyrel import kmeans
+    >>> samples = [[0, 5, 1], [1, 5, 0], [9, 0, 8], [8, 1, 9]]
+    >>> ax = parallel_coordinates(samples, kmeans(samples, 2), ax=Figure().subplots())
+    >>> ax.get_legend_handles_labels()[1]
+    ['class 1 (2)', 'class 2 (2)']
     """
-    table, classes, centres, *_ = _view(samples, result)
+    view = view_of(samples, result)
+    table, classes, centres = view.samples, view.classes, view.centres
     ax, size, xs = style.axes(ax, (8, 4.8)), len(classes), np.arange(table.values.shape[1])
     heights = standardized(read_samples(np.vstack([table.values, centres]), 1), "range").values
     shown = _drawn_lines(table.values, classes)
     if len(shown) < size:
         ax.set_title(f"{len(shown):,} of {size:,} samples")
     lines = np.stack(np.broadcast_arrays(xs, heights[shown]), axis=2)
-    faintness = float(np.clip(4 / np.sqrt(len(shown)), 0.08, 0.6))
+    opacity = float(np.clip(4 / np.sqrt(len(shown)), 0.08, 0.6))
     ax.add_collection(
         LineCollection(
-            list(lines), colors=style.colours(classes[shown]), linewidths=0.8, alpha=faintness
+            list(lines), colors=style.colours(classes[shown]), linewidths=0.8, alpha=opacity
         )
     )
     ax.vlines(xs, 0, 1, style.GREY, linewidth=0.8 if len(xs) <= 40 else 0)
@@ -162,16 +114,16 @@ def parallel_coordinates(samples: Any, result: Classes = None, *, ax: Axes | Non
             ax.text(x, -0.02, f"{column.min():.4g}", ha="center", va="top", size=8)
     ax.set(xlim=(-0.3, len(xs) - 0.7), ylim=(-0.08, 1.08), yticks=[])
     ax.spines[["left", "bottom"]].set_visible(False)
-    style.name_ticks(ax.xaxis, _names(table))
+    style.name_ticks(ax.xaxis, view.column_names)
     _legend(ax, len(centres))
     return ax
 
 
 def scatter(
-    samples: Any,
-    result: Classes = None,
+    samples: MatrixLike,
+    result: Classes | None = None,
     *,
-    columns: Sequence[Any] | None = None,
+    columns: Sequence[Label] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the samples by class, named if they are few, with a cross at each centre.
@@ -179,9 +131,38 @@ def scatter(
     The axes are two `columns` by name, or else the first two principal components. If the
     result was found on a standardised form of the samples, the components are those of that form.
     Columns keep their own units, on logarithmic axes if the logarithms were clustered.
+
+    Parameters
+    ----------
+    samples : table
+        An array, a data frame or a `Table`. Its rows are matched to the result by label.
+    result : Partition, Centres or DynamicClustering, optional
+        The classes. By default all samples have one colour, and there are no centres.
+    columns : pair of labels, optional
+        The columns to draw, by name, or by position if they have no names. By default a table of
+        more than two columns is drawn on its principal components.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    The principal components take O(nd²) time for d columns.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from fuzzyrel import kmeans
+    >>> samples = [[0, 5, 1], [1, 5, 0], [9, 0, 8], [8, 1, 9]]
+    >>> scatter(samples, kmeans(samples, 2), ax=Figure().subplots()).get_xlabel()
+    'principal component 1 (98%)'
     """
-    view = _view(samples, result)
-    table, classes, centres, names = view.samples, view.classes, view.centres, _names(view.samples)
+    view = view_of(samples, result)
+    table, classes, centres, names = view.samples, view.classes, view.centres, view.column_names
     is_projected = columns is None and len(names) > 2 and len(classes) > 1
     if is_projected:
         points, titles = _components(view.scaled, view.scaled_centres)
@@ -224,7 +205,9 @@ def scatter(
     return ax
 
 
-def _plane(values: Array, names: list[Any], columns: Any) -> tuple[Array, list[str]]:
+def _plane(
+    values: Array, names: list[Label], columns: Sequence[Label] | None
+) -> tuple[Array, list[str]]:
     """Return two columns and their titles: those asked for, or else the first."""
     if columns is None and len(names) == 1:
         return np.column_stack([values, np.zeros(len(values))]), [style.short(names[0]), ""]

@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
-from fuzzyrel.clustering.centres.k_means import Elbow
+from fuzzyrel.clustering.centres.elbow import Elbow
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.trees.scores import SCORES, Scores
@@ -12,6 +13,7 @@ from fuzzyrel.plot import style
 from fuzzyrel.relation.display import counted
 from fuzzyrel.samples.reading import choose, require_instance
 
+# So many of the coarsest points are marked with their number of classes.
 MOST_COUNTED = 8
 
 
@@ -27,25 +29,58 @@ def scores(
 
     The score is F, or the one that a clustering chose by. The coarsest points are marked with their
     number of classes. An infinite score is a triangle.
+
+    Parameters
+    ----------
+    scores : Scores or DynamicClustering
+        The scores of a tree. A clustering also gives the defaults of the next three.
+    by : {"f_statistic", "f_critical", "xie_beni", "silhouette", "sse"}, optional
+        The score to draw. The default is F.
+    best : Partition, optional
+        The partition to ring. By default none is ringed.
+    max_classes : int, optional
+        The most classes to draw, unless `best` has more. The default is that of `tree.best`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    Only the levels that are drawn are scored.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from fuzzyrel import dynamic_clustering
+    >>> result = dynamic_clustering([[0], [1], [7], [8]])
+    >>> scores(result, ax=Figure().subplots()).get_ylabel()
+    'F statistic (highest is best)'
     """
     if isinstance(scores, DynamicClustering):
         best, max_classes = best or scores.best, max_classes or scores.max_classes
-        by, scores = by or (scores.by if isinstance(scores.by, str) else None), scores.scores
+        if not by and isinstance(scores.by, str):
+            by = scores.by
+        scores = scores.scores
     require_instance(scores, Scores, "the scores")
     if best is not None:
         require_instance(best, Partition, "best")
-    ax, score = style.axes(ax), choose(SCORES, by := by or "f_statistic", "score")
+    by = by or "f_statistic"
+    score, ax = choose(SCORES, by, "score"), style.axes(ax)
     title = score.title + f" ({score.best} is best)" * bool(score.best)
-    most = max(scores._hierarchy.most_classes(max_classes), len(best or ()))
+    most = max(scores.most_classes(max_classes), len(best or ()))
     levels, counts, values = (
         scores.column(name, most).astype(float) for name in ("level", "count", by)
     )
     ax.plot(levels, values, "o-", color=style.colours(0), markersize=4 if len(levels) < 60 else 2)
-    if (endless := np.isinf(values)).any():
+    if (is_infinite := np.isinf(values)).any():
         edge = ax.get_xaxis_transform()
         ax.plot(
-            levels[endless],
-            np.ones(endless.sum()),
+            levels[is_infinite],
+            np.ones(is_infinite.sum()),
             "^",
             color=style.colours(0),
             transform=edge,
@@ -54,7 +89,7 @@ def scores(
         )
     marked = np.flatnonzero(np.isfinite(values))[-MOST_COUNTED:]
     points = np.column_stack([levels, values])
-    style.name_points(ax, points[marked], counts[marked].astype(int).tolist(), color=style.GREY)
+    style.name_points(ax, points[marked], counts[marked].astype(int).tolist(), style.GREY)
     if best is not None:
         is_best = counts == len(best)
         label = f"{counted(len(best), 'class')} at λ = {best.level_text}"
@@ -68,7 +103,32 @@ def scores(
 
 
 def elbow(result: Elbow, *, ax: Axes | None = None) -> Axes:
-    """Draw the SSE against k from the result of `fuzzyrel.elbow`, with any knee ringed."""
+    """Draw the SSE against k from the result of `fuzzyrel.elbow`, with any knee ringed.
+
+    Parameters
+    ----------
+    result : Elbow
+        The curve to draw.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    It runs no k-means of its own.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> import fuzzyrel
+    >>> found = fuzzyrel.elbow([[x + 0.1 * step] for x in (0, 10, 20) for step in range(9)])
+    >>> elbow(found, ax=Figure().subplots()).get_legend_handles_labels()[1]
+    ['knee at k = 3']
+    """
     require_instance(result, Elbow, "the result")
     ax = style.axes(ax)
     if not (result.sse < 1e300).all():
@@ -85,14 +145,6 @@ def elbow(result: Elbow, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _ring(ax: Axes, x: object, y: object, label: str) -> None:
-    ax.plot(
-        np.ravel(np.array(x)),
-        np.ravel(np.array(y)),
-        "o",
-        ms=13,
-        mfc="none",
-        mew=2,
-        color=style.colours(3),
-        label=label,
-    )
+def _ring(ax: Axes, x: ArrayLike, y: ArrayLike, label: str) -> None:
+    """Draw a ring around the chosen point, with its line in the legend."""
+    ax.plot(x, y, "o", ms=13, mfc="none", mew=2, color=style.colours(3), label=label)

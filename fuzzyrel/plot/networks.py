@@ -1,17 +1,21 @@
-"""A relation as a graph."""
+"""A relation as a graph.
 
-from typing import Any
+Few objects stand on a circle, in the order of their tree. Many are placed by their distances along
+the drawn lines. The rows and the columns of a relation between two sets stand in two columns.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from fuzzyrel.clustering.trees.tree import PartitionTree
 from fuzzyrel.degrees import Array, format_degree
 from fuzzyrel.extension import Operand, unwrap
 from fuzzyrel.plot import style
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.plot.trees import own_tree
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, Number
 
 # Past so many pairs, each object shows only its strongest ones.
 MOST_PAIRS, STRONGEST = 256, 3
@@ -19,15 +23,42 @@ MOST_PAIRS, STRONGEST = 256, 3
 UPRIGHT_SIZE = 16
 # Up to the first size the objects are named, on a circle; up to the second, springs place them.
 CIRCLE_SIZE, SPRING_SIZE = 80, 300
+# Up to so many pairs get arrowheads, and up to so many have their degrees written on them.
 MOST_ARROWS, MOST_WRITTEN = 300, 20
+# A large graph is placed by the distances to so many of its objects.
 PIVOTS = 30
 
 
-def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) -> Axes:
+def graph(relation: MatrixLike, alpha: Number | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw the objects, and a line for each pair that reaches `alpha`; darker is stronger.
 
     Loops are left out, and lines are arrows unless the relation is symmetric. If there are more
     than 256 lines, only the three strongest pairs of each object are drawn, and the title says so.
+
+    Parameters
+    ----------
+    relation : FuzzyRelation or matrix
+        A relation on one set or between two, whose degrees are numbers.
+    alpha : float, optional
+        The least degree that is drawn. By default every positive one is.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    It reads each degree a few times. A sparse relation stays sparse.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> R = FuzzyRelation([[1, 0.8, 0.2], [0.8, 1, 0.5], [0.2, 0.5, 1]], labels=["a", "b", "c"])
+    >>> [text.get_text() for text in graph(R, 0.5, ax=Figure().subplots()).texts]
+    ['0.5', '0.8', 'a', 'b', 'c']
     """
     R = FuzzyRelation(relation)
     unwrap(R).require_numbers("a graph")
@@ -38,8 +69,8 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
     is_thinned = pairs > MOST_PAIRS
     xs, ys, degrees = _strongest(operand, STRONGEST if is_thinned else MOST_PAIRS)
     if one_set and not is_directed:
-        ends = np.unique(np.sort([xs, ys], axis=0), axis=1, return_index=True)[1]
-        xs, ys, degrees = xs[ends], ys[ends], degrees[ends]
+        once = np.unique(np.sort([xs, ys], axis=0), axis=1, return_index=True)[1]
+        xs, ys, degrees = xs[once], ys[once], degrees[once]
     labels = R.rows if one_set else R.rows + R.columns
     is_named = max(R.shape) <= CIRCLE_SIZE
     if one_set:
@@ -47,7 +78,8 @@ def graph(relation: Any, alpha: float | None = None, *, ax: Axes | None = None) 
     else:
         points = _two_columns(*R.shape)
     ax, weakest_first = style.axes(ax, (6.4, 6)), np.argsort(degrees)
-    segments = np.stack([points[xs], points[ys + (not one_set) * R.shape[0]]], axis=1)
+    first_column = 0 if one_set else R.shape[0]
+    segments = np.stack([points[xs], points[first_column + ys]], axis=1)
     _draw_pairs(ax, segments[weakest_first], degrees[weakest_first], is_directed)
     ax.scatter(
         points[:, 0],
@@ -78,6 +110,7 @@ def _count_pairs(operand: Operand) -> int:
 def _strongest(operand: Operand, count: int) -> tuple[Array, Array, Array]:
     """Return the rows, columns and degrees of the strongest pairs of each row, without loops."""
     if not operand.prefers_pairs and operand.shape[1] > count + 1:
+        # One more is taken from each row, since the loop may be among its strongest.
         parts = []
         for top, band in operand.settled().bands():
             best = np.argpartition(band, -count - 1, axis=1)[:, -count - 1 :]
@@ -88,60 +121,64 @@ def _strongest(operand: Operand, count: int) -> tuple[Array, Array, Array]:
         xs, ys, degrees = operand.entries()
     order = np.flatnonzero((degrees > 0) & ((xs != ys) | (not operand.is_on_one_set)))
     order = order[np.lexsort((-degrees[order], xs[order]))]
-    kept = order[np.arange(len(order)) - np.searchsorted(xs[order], xs[order]) < count]
+    rank_in_row = np.arange(len(order)) - np.searchsorted(xs[order], xs[order])
+    kept = order[rank_in_row < count]
     return xs[kept], ys[kept], degrees[kept]
 
 
 def _two_columns(left: int, right: int) -> Array:
+    """Place so many objects on the left and so many on the right, each from the top down."""
     heights = [-(np.arange(count) + 0.5) / max(count, 1) for count in (left, right)]
     return np.column_stack([np.repeat([-1.0, 1.0], [left, right]), np.concatenate(heights)])
 
 
 def _circle(R: FuzzyRelation) -> Array:
-    """In the order of its tree, so that strong pairs are short."""
-    places = np.argsort(PartitionTree(R.symmetric_closure().with_tnorm(None)).leaf_order)
+    """Place the objects on a circle in the order of their tree, so that strong pairs are near."""
+    places = np.argsort(own_tree(R).leaf_order)
     angles = 2 * np.pi * places / max(len(places), 1)
     return np.column_stack([np.sin(angles), np.cos(angles)])
 
 
-def _name_outwards(ax: Axes, points: Array, labels: Any, *, is_radial: bool) -> None:
+def _name_outwards(ax: Axes, points: Array, labels: Sequence[Label], *, is_radial: bool) -> None:
+    """Write each label on the outer side of its point, along the radius if `is_radial`."""
     texts = [style.short(label) for label in labels]
-    options: dict[str, Any] = {
-        "size": 7 if len(texts) > 30 else 10,
-        "va": "center",
-    } | style.as_text(texts)
+    options = style.as_text(texts)
+    options.update(size=7 if len(texts) > 30 else 10, textcoords="offset points")
+    options.update(va="center", rotation_mode="anchor")
     for text, (x, y) in zip(texts, points, strict=True):
         side = 1 if x > -1e-9 else -1
         angle = np.arctan2(side * y, side * x) * is_radial
         offset = 7 * side * np.cos(angle), 7 * side * np.sin(angle)
-        turned: dict[str, Any] = {
-            "rotation": np.degrees(angle),
-            "rotation_mode": "anchor",
-            "ha": "left" if side > 0 else "right",
-        }
-        ax.annotate(text, (x, y), offset, textcoords="offset points", **options, **turned)
+        ha = "left" if side > 0 else "right"
+        ax.annotate(text, (x, y), offset, rotation=np.degrees(angle), ha=ha, **options)
 
 
 def _layout(size: int, xs: Array, ys: Array) -> Array:
+    """Place objects so that those which few lines connect lie near each other.
+
+    The method is that of Brandes and Pich (2007): classical scaling of the numbers of steps to a
+    few far-apart objects, the pivots. Springs then refine a graph that is small enough.
+    """
+    # SciPy and NetworkX are slow to load, and small graphs need neither.
     from scipy import sparse
     from scipy.sparse.csgraph import dijkstra
 
-    # Brandes and Pich (2007): classical scaling of the steps to a few far-apart objects.
     links = sparse.csr_array((np.ones(len(xs)), (xs, ys)), shape=(size, size))
-    steps, nearest = [], np.full(size, np.inf)
+    steps, to_pivots = [], np.full(size, np.inf)
     for _ in range(min(PIVOTS, size)):
-        steps.append(dijkstra(links, directed=False, indices=int(nearest.argmax())))
-        nearest = (
-            np.minimum(nearest, steps[-1])
-            if np.isfinite(steps[-1]).mean() > 0.1
-            else np.where(np.isfinite(steps[-1]), 0, nearest)
-        )
+        steps.append(dijkstra(links, directed=False, indices=int(to_pivots.argmax())))
+        is_reached = np.isfinite(steps[-1])
+        if is_reached.mean() > 0.1:
+            to_pivots = np.minimum(to_pivots, steps[-1])
+        else:  # One pivot is enough for a small component.
+            to_pivots[is_reached] = 0
     table = np.array(steps).T
+    # An object that a pivot cannot reach counts as one step beyond the farthest.
     squares = np.minimum(table, 1 + table[np.isfinite(table)].max()) ** 2
     squares -= squares.mean(axis=0)
-    points = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)[0][
-        :, :2
-    ]
+    squares -= squares.mean(axis=1, keepdims=True)
+    points = np.linalg.svd(squares, full_matrices=False).U[:, :2]
+    # Jitter parts the objects that have the same steps to every pivot.
     points = points / abs(points).max() + np.random.default_rng(0).normal(0, 0.01, (size, 2))
     if size > SPRING_SIZE:
         return np.asarray(points)
@@ -154,11 +191,11 @@ def _layout(size: int, xs: Array, ys: Array) -> Array:
 
 
 def _draw_pairs(ax: Axes, segments: Array, degrees: Array, is_directed: bool) -> None:
+    """Draw each pair the darker and wider the stronger it is. Arrows bend, so that both show."""
     strengths = degrees / degrees.max(initial=1e-300)
     tints = colormaps["Blues"](0.35 + 0.65 * strengths)
-    widths = (0.5 + 2 * strengths) * (
-        1 if len(degrees) <= 100 else 0.5 if len(degrees) <= 2000 else 0.2
-    )
+    thinning = 1 if len(degrees) <= 100 else 0.5 if len(degrees) <= 2000 else 0.2
+    widths = (0.5 + 2 * strengths) * thinning
     bend = 0.12 * is_directed
     if is_directed and len(degrees) <= MOST_ARROWS:
         for (start, end), tint, width in zip(segments, tints, widths, strict=True):
@@ -168,6 +205,7 @@ def _draw_pairs(ax: Axes, segments: Array, degrees: Array, is_directed: bool) ->
         ax.add_collection(LineCollection(list(segments), colors=tints, linewidths=widths))
     if len(degrees) <= MOST_WRITTEN:
         for (start, end), degree in zip(segments, degrees, strict=True):
+            # A degree stands off the middle, where lines often cross, and follows the bend.
             x, y = 0.58 * start + 0.42 * end + bend / 2 * (end - start)[::-1] * [1, -1]
             box = {"fc": "white", "ec": "none", "pad": 1}
             ax.text(

@@ -12,6 +12,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.transforms import Bbox
+from numpy.typing import ArrayLike
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.relation.display import printable, width
@@ -20,7 +21,9 @@ GREY, INK = "#8a8a8a", "#222222"
 LONGEST_LABEL = 24
 # Labels smaller than this, in points, are left out.
 LEAST_FONT = 5.0
+# The palette leaves out its grey, which marks what belongs to no class.
 _PALETTE = matplotlib.colormaps["tab10"]([0, 1, 2, 3, 4, 5, 6, 8, 9])
+# Fonts with these words in their names have many letters, so they are tried first.
 _LIKELY_FONTS = ("CJK", "Source Han", "YaHei", "PingFang", "Hei", "WenQuanYi", "Song", "Unicode")
 # The font that Matplotlib falls back on, which has a box for every letter.
 _BOXES = "Last Resort"
@@ -31,20 +34,22 @@ NO_FONT = (
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = (7, 4.8)) -> Axes:
+    """Return the given axes, or those of a new figure of `size` inches, without their frame."""
     if ax is None:
-        from matplotlib import pyplot
+        from matplotlib import pyplot  # It is slow to load, and a user's own figure needs none.
 
         ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 
 
-def colours(classes: Any) -> Array:
-    """The colour of each class number, the same in every picture."""
+def colours(classes: ArrayLike) -> Array:
+    """Return the colour of each class number, the same in every picture."""
     return np.asarray(_PALETTE[np.asarray(classes) % len(_PALETTE)])
 
 
-def short(label: Any) -> str:
+def short(label: object) -> str:
+    """Return a label as printable text, cut to `LONGEST_LABEL` letters."""
     text = printable(label)
     return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
 
@@ -77,7 +82,7 @@ def _fonts() -> Iterator[tuple[str, str]]:
     """
     manager = font_manager.fontManager
 
-    def usable(fonts: Iterable[Any]) -> list[tuple[str, str]]:
+    def usable(fonts: Iterable[font_manager.FontEntry]) -> list[tuple[str, str]]:
         files = {f.name: f.fname for f in fonts if f.style == "normal" and _BOXES not in f.name}
         return sorted(files.items(), key=lambda f: (not any(x in f[0] for x in _LIKELY_FONTS), f))
 
@@ -91,15 +96,17 @@ def _fonts() -> Iterator[tuple[str, str]]:
 
 @functools.lru_cache(maxsize=8)
 def _letters(path: str) -> frozenset[int]:
+    """Return the code points that a font file has."""
     try:
         return frozenset(font_manager.get_font(path).get_charmap())
     except (OSError, RuntimeError):  # Matplotlib's list of fonts outlives their files.
         return frozenset()
 
 
-def name_ticks(axis: Axis, labels: Sequence[Any]) -> bool:
+def name_ticks(axis: Axis, labels: Sequence[object]) -> bool:
     """Put labels at 0, 1, …, if there is room to read them all, and tell whether there was."""
     is_x, box = axis is axis.axes.xaxis, axis.axes.bbox
+    # The room for one label along the axis, in points.
     room = 72 * (box.width if is_x else box.height) / axis.axes.figure.dpi / max(len(labels), 1)
     if 0.9 * room < LEAST_FONT:
         axis.set_ticks([])
@@ -111,10 +118,12 @@ def name_ticks(axis: Axis, labels: Sequence[Any]) -> bool:
     return True
 
 
-def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) -> None:
+def name_points(
+    ax: Axes, points: Array, labels: Sequence[object], colour: str | None = None
+) -> None:
     """Put each label at the corner of its point where it covers the fewest others."""
     texts, size = [short(label) for label in labels], 9 if len(labels) <= 20 else 7
-    options = {"fontsize": size, "textcoords": "offset points", **as_text(texts), **options}
+    options = {"fontsize": size, "color": colour, "textcoords": "offset points", **as_text(texts)}
     ax.autoscale_view()
     places = ax.transData.transform(points.reshape(-1, 2)) * 72 / ax.figure.dpi
     taken = [Bbox([place - 2, place + 2]) for place in places]
@@ -126,13 +135,10 @@ def name_points(ax: Axes, points: Array, labels: Sequence[Any], **options: Any) 
         }
         (x, y), box = min(boxes.items(), key=lambda each: each[1].count_overlaps(taken))
         taken.append(box)
-        sides: dict[str, Any] = {
-            "ha": "left" if x > 0 else "right",
-            "va": "bottom" if y > 0 else "top",
-        }
-        ax.annotate(text, point, (3 * x, 3 * y), **sides, **options)
+        ha, va = "left" if x > 0 else "right", "bottom" if y > 0 else "top"
+        ax.annotate(text, point, (3 * x, 3 * y), ha=ha, va=va, **options)
 
 
 def _width(text: str) -> float:
-    """Roughly, in ems."""
+    """Estimate the width of a text, as a multiple of its font size."""
     return 0.6 * width(text)

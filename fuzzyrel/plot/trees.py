@@ -1,7 +1,5 @@
 """The dendrogram, and the heat map in a tree's order."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -9,17 +7,18 @@ from matplotlib.colors import to_rgba
 
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.partition import Partition
-from fuzzyrel.clustering.trees.tree import PartitionTree
+from fuzzyrel.clustering.trees.tree import Layout, PartitionTree
 from fuzzyrel.degrees import Array, format_degree
 from fuzzyrel.extension import unwrap
 from fuzzyrel.plot import style
 from fuzzyrel.plot.cells import CellImage, cells
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, MatrixLike, Number
 from fuzzyrel.relation.display import counted
 from fuzzyrel.samples.reading import choose, require_instance
 
 # Below so many merges from the root, a branch is drawn as a block.
 MOST_MERGES = 300
+# A heat map of up to so many rows and columns has its degrees written in it.
 MOST_WRITTEN = 12
 # A heat map of the usual size has a dot for each of so many rows or columns.
 SURELY_RESOLVED = 400
@@ -27,7 +26,7 @@ SURELY_RESOLVED = 400
 
 def dendrogram(
     tree: PartitionTree | DynamicClustering,
-    cut: Partition | float | None = None,
+    cut: Partition | Number | None = None,
     *,
     axis: str = "level",
     ax: Axes | None = None,
@@ -36,64 +35,91 @@ def dendrogram(
 
     `cut` is a partition of the tree or a value on that axis; it is drawn, and its classes are
     coloured. The result of `dynamic_clustering` is drawn with its best cut.
+
+    Parameters
+    ----------
+    tree : PartitionTree or DynamicClustering
+        The tree to draw.
+    cut : Partition or float, optional
+        The cut to draw. By default a bare tree has none.
+    axis : {"level", "distance"}, default "level"
+        What the heights show. The distances of a tree that has none are 1 - level.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    The top 300 merges are drawn as branches, and each class below them as one block.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> tree = PartitionTree.from_samples([[0], [1], [4]])
+    >>> dendrogram(tree, 2, axis="distance", ax=Figure().subplots()).get_title()
+    '2 classes at distance 2'
     """
     if isinstance(tree, DynamicClustering):
         return dendrogram(tree.tree, tree.best if cut is None else cut, axis=axis, ax=ax)
     require_instance(tree, PartitionTree, "the tree")
-    hierarchy, size = tree._hierarchy, len(tree.labels)
     by_level = choose({"level": True, "distance": False}, axis, "axis")
-    steps = (hierarchy.levels if by_level else hierarchy.partition_heights).astype(float)
+    layout, order, size = tree.layout(), tree.leaf_order, len(tree.axis)
+    ys, ground = (layout.levels, 1.0) if by_level else (layout.heights, 0.0)
+    root = ys[-1] if size else ground
     ax = style.axes(ax, (min(max(size / 6, 7), 12), 4.8))
-    found = hierarchy.nodes
-    ys = steps[np.append(np.zeros(size, int), hierarchy.partition_of_merge)]
     tints = np.tile(to_rgba(style.GREY if cut is not None else style.INK), (len(ys), 1))
+    top = root
     if cut is not None:
-        where: dict[str, Any] = {axis: cut}
-        partition = _own(tree, cut) if isinstance(cut, Partition) else tree.cut(**where)
-        cut = partition if isinstance(cut, Partition) else cut
-        classes = partition.assignments[hierarchy.order]
-        borders = np.append(0, np.cumsum(np.diff(classes) != 0))
-        inside = borders[found.starts] == borders[found.stops - 1]
-        tints[inside] = style.colours(classes[found.starts[inside]])
-        _draw_cut(ax, partition, cut, by_level)
-    _draw_branches(ax, found, ys, tints, steps[0])
+        partition, place, text = _read_cut(tree, cut, by_level)
+        classes = partition.assignments[order]
+        # A class is a range of the leaves, so a node lies inside one if both its ends do.
+        inside = classes[layout.starts] == classes[layout.stops - 1]
+        tints[inside] = style.colours(classes[layout.starts[inside]])
+        # The line passes through the last merge of the partition, so it lies behind the branches.
+        ax.axhline(place, color=style.INK, linestyle="--", linewidth=1, zorder=1, clip_on=False)
+        quantity = "λ =" if by_level else "distance"
+        ax.set_title(f"{counted(len(partition), 'class')} at {quantity} {text}")
+        top = min(root, place) if by_level else max(root, place)
+    _draw_branches(ax, layout, ys, tints, ground)
 
-    margin = 0.05 * (steps[-1] - steps[0]) or (-0.05 if by_level else 0.05)
-    drawn = [float(np.ravel(line.get_ydata())[0]) for line in ax.lines[-1:] if cut is not None]
-    top = (min if by_level else max)(steps[-1], *drawn, steps[0])
-    ax.set(xlim=(-0.5 - size / 100, size * 1.01 - 0.5 + (not size)), ylim=(steps[0], top + margin))
+    margin = 0.05 * (root - ground) or (-0.05 if by_level else 0.05)
+    ax.set(xlim=(-0.5 - size / 100, size * 1.01 - 0.5 + (not size)), ylim=(ground, top + margin))
     ax.set_ylabel("level λ" if by_level else "distance" if tree.has_distances else "1 - λ")
-    if not style.name_ticks(ax.xaxis, tree._labels.at(hierarchy.order)):
+    if not style.name_ticks(ax.xaxis, tree.axis.at(order)):
         ax.set_xlabel(f"{size:,} objects")
     elif cut is not None:
-        for label, tint in zip(ax.get_xticklabels(), tints[hierarchy.order], strict=True):
+        for label, tint in zip(ax.get_xticklabels(), tints[order], strict=True):
             label.set_color(tint)
     return ax
 
 
-def _own(tree: PartitionTree, partition: Partition) -> Partition:
-    own = tree._partition(tree._hierarchy.first_with(max(len(partition), 1)))
-    if own != partition:
-        raise ValueError(f"the cut must be one of the tree's partitions, and {partition!r} is not")
-    return own
+def _read_cut(
+    tree: PartitionTree, cut: Partition | Number, by_level: bool
+) -> tuple[Partition, float, str]:
+    """Return the tree's partition at a cut, the cut's place on the axis, and that place as text."""
+    if not isinstance(cut, Partition):
+        partition = tree.cut(cut) if by_level else tree.cut(distance=cut)
+        return partition, float(cut), format_degree(cut)
+    own = tree.cut(classes=len(cut)) if len(cut) in tree.counts else None
+    if own is None or own != cut:
+        raise ValueError(f"the cut must be one of the tree's partitions, and {cut!r} is not")
+    place = own.level if by_level else own.distance
+    assert place is not None  # Every cut of a tree has both.
+    return own, float(place), own.level_text if by_level else format_degree(place)
 
 
-def _draw_cut(ax: Axes, partition: Partition, cut: Any, by_level: bool) -> None:
-    if isinstance(cut, Partition):
-        place = cut.level if by_level else cut.distance
-        value = cut.level_text if by_level else format_degree(cut.distance)
-    else:
-        place, value = cut, format_degree(cut)
-    # The line passes through the last merge of the partition, so it lies behind the branches.
-    ax.axhline(float(place), color=style.INK, linestyle="--", linewidth=1, zorder=1, clip_on=False)
-    classes = counted(len(partition), "class")
-    ax.set_title(f"{classes} at {'λ =' if by_level else 'distance'} {value}")
+def _draw_branches(ax: Axes, layout: Layout, ys: Array, tints: Array, ground: float) -> None:
+    """Draw the top merges as stems and bars, and the classes below them as blocks.
 
-
-def _draw_branches(ax: Axes, found: Any, ys: Array, tints: Array, ground: float) -> None:
-    size = len(found.starts) - len(found.children)
-    first = max(len(found.children) - MOST_MERGES, 0)
-    xs, merges = (found.starts + found.stops - 1) / 2, found.children[first:]
+    `ys` and `tints` have the height and the colour of each node, and the leaves stand at `ground`.
+    """
+    size = len(layout.starts) - len(layout.children)
+    first = max(len(layout.children) - MOST_MERGES, 0)
+    xs, merges = (layout.starts + layout.stops - 1) / 2, layout.children[first:]
     for node, (left, right) in enumerate(merges.tolist(), size + first):
         xs[node] = (xs[left] + xs[right]) / 2
     children, parents = merges.ravel(), np.repeat(np.arange(size + first, len(xs)), 2)
@@ -107,34 +133,66 @@ def _draw_branches(ax: Axes, found: Any, ys: Array, tints: Array, ground: float)
         )
     blocks = children[(children >= size) & (children < size + first)]
     if len(blocks):
-        widths = found.stops[blocks] - found.starts[blocks]
+        widths = layout.stops[blocks] - layout.starts[blocks]
         ax.bar(xs[blocks], ys[blocks] - ground, widths, ground, color=tints[blocks], alpha=0.45)
 
 
-def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None = None) -> Axes:
+def own_tree(R: FuzzyRelation) -> PartitionTree:
+    """Return a tree to order any relation on one set by, whatever its symmetry and its t-norm."""
+    return PartitionTree(R.symmetric_closure().with_tnorm(None))
+
+
+def heatmap(
+    relation: MatrixLike | DynamicClustering,
+    tree: PartitionTree | None = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw a relation's degrees, with the objects in the order of `tree`, or of its own tree.
 
     Classes then show as blocks on the diagonal. A relation between two sets keeps its order.
     Where several pairs fall on one dot of the picture, it shows the largest of their degrees.
+
+    Parameters
+    ----------
+    relation : FuzzyRelation, matrix or DynamicClustering
+        The degrees to draw, which are numbers. A clustering gives its similarity and its tree.
+    tree : PartitionTree, optional
+        A tree of the same objects. The default is the single linkage of the symmetric closure.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure of pyplot's.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Notes
+    -----
+    It takes O(n²) time for a dense relation. The image has at most 800 cells along a side.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> R = FuzzyRelation([[1, 0, 0.8], [0, 1, 0], [0.8, 0, 1]], labels=["a", "b", "c"])
+    >>> [label.get_text() for label in heatmap(R, ax=Figure().subplots()).get_yticklabels()]
+    ['a', 'c', 'b']
     """
     if isinstance(relation, DynamicClustering):
-        relation, tree = relation.relation, tree or relation.tree
+        return heatmap(relation.relation, tree or relation.tree, ax=ax)
     R = FuzzyRelation(relation)
     operand = unwrap(R)
     operand.require_numbers("a heat map")
     rows, columns = np.arange(R.shape[0]), np.arange(R.shape[1])
-    if operand.rows is operand.columns:
-        tree = PartitionTree(R.symmetric_closure().with_tnorm(None)) if tree is None else tree
+    if operand.is_on_one_set:
+        tree = own_tree(R) if tree is None else tree
         require_instance(tree, PartitionTree, "the tree")
-        _, moved = tree._labels.match(operand.rows, "the tree's objects", "the relation's")
+        _, moved = tree.axis.match(operand.rows, "the tree's objects", "the relation's")
         rows = columns = tree.leaf_order if moved is None else moved[tree.leaf_order]
     ax, pixels = style.axes(ax, (6.6, 5.6)), cells(operand.in_floats(), rows, columns)
     extent = (-0.5, max(len(columns), 1) - 0.5, max(len(rows), 1) - 0.5, -0.5)
-    aspect: Any = "equal" if len(rows) == len(columns) else "auto"
-    # Degrees often crowd near 1 or near 0, where the whole scale would show one colour.
-    apart = pixels[np.identity(len(pixels)) == 0] if rows is columns else pixels
-    most = float(apart.max()) if apart.size and 0 < apart.max() < 0.5 else 1.0
-    least = np.floor(min(pixels.min(initial=1), 0.9) * 10) / 10 * (most == 1)
+    aspect = "equal" if len(rows) == len(columns) else "auto"
+    least, most = _colour_range(pixels, has_diagonal=operand.is_on_one_set)
     image = CellImage(ax, cmap="Blues", interpolation="none", origin="upper")
     image.set(data=pixels, clim=(least, most), extent=extent, clip_path=ax.patch)
     ax.add_image(image)
@@ -154,3 +212,16 @@ def heatmap(relation: Any, tree: PartitionTree | None = None, *, ax: Axes | None
             colour = "white" if degree > least + 0.55 * (most - least) else style.INK
             ax.text(j, i, format_degree(degree, 2), ha="center", va="center", size=8, color=colour)
     return ax
+
+
+def _colour_range(pixels: Array, *, has_diagonal: bool) -> tuple[float, float]:
+    """Return the degrees of the lightest and the darkest colour.
+
+    Degrees often crowd near 0 or near 1, where the whole scale would show one colour. So the scale
+    ends at the largest degree off the diagonal if that is below 0.5, and otherwise starts at the
+    least degree, rounded down to a tenth.
+    """
+    pairs = pixels[np.identity(len(pixels)) == 0] if has_diagonal else pixels
+    if pairs.size and 0 < pairs.max() < 0.5:
+        return 0.0, float(pairs.max())
+    return float(np.floor(min(pixels.min(initial=1), 0.9) * 10) / 10), 1.0

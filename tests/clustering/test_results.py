@@ -16,6 +16,7 @@ from fuzzyrel import (
     fuzzy_cmeans,
     kmeans,
     read_table,
+    similarity,
     standardize,
     write_table,
 )
@@ -64,32 +65,6 @@ def test_changing_what_a_result_returned_does_not_change_it(make, names):
         scramble(getattr(result, name))
         assert repr(getattr(result, name)) == repr(getattr(expected, name))
     assert str(result) == str(expected)
-
-
-@pytest.mark.parametrize("by", ["f_statistic", "silhouette", "xie_beni", lambda _, p: len(p)])
-def test_every_score_says_when_its_best_is_the_cap(by):
-    centres = [[10 * 1.02**i * (i == j) for j in range(8)] for i in range(8)]
-    points = datasets.make_blobs(40, centers=centres, cluster_std=0.01, random_state=0)[0]
-    tree = PartitionTree.from_samples(points)
-    capped = tree.best(points, by, max_classes=7)
-    assert len(capped) == 7 and "7 is the cap" in capped.reason
-    assert str(capped).count("Try max_classes=14.") == 1
-    if not callable(by):
-        free = tree.best(points, by, max_classes=14)
-        assert len(free) == 8 and "cap" not in str(free)
-
-
-def test_the_steadiest_says_when_it_is_the_cap():
-    tree = PartitionTree.from_samples(
-        np.cumsum([0, 1, 1.1, 1.2, 5, 9, 10, 10.5, 11, 11.1])[:, None]
-    )
-    assert "6 is the cap" in tree.steadiest(max_classes=6).reason
-    assert "cap" not in tree.steadiest(max_classes=9).reason
-
-
-def test_a_clear_peak_next_to_the_cap_is_not_doubted():
-    points = np.array([[0], [1], [2.1], [50], [51.2], [52.5], [120], [121.4], [122.9]])
-    assert dynamic_clustering(points).max_classes == 4 and not dynamic_clustering(points).notes
 
 
 def test_one_class_and_strays():
@@ -162,3 +137,21 @@ def test_every_partition_of_a_tree_says_if_the_order_can_decide():
         tree = PartitionTree.from_samples(points, linkage=linkage)
         for partition in tree.cut(classes=2), tree.best(points), tree.steadiest():
             assert ("order of the rows" in str(partition)) == (linkage != "single")
+
+
+def test_every_partition_of_a_tree_advises_a_linkage_that_its_input_allows():
+    points = np.append(np.arange(40) ** 1.01, [300, 900])[:, None]
+    advised = {
+        "ward": [PartitionTree.from_samples(points), dynamic_clustering(points).tree],
+        "average": [
+            PartitionTree.from_samples(points, "manhattan"),
+            PartitionTree.from_distances(abs(points - points.T)),
+            PartitionTree(similarity(points)),
+            dynamic_clustering(points, decimals=3).tree,
+        ],
+    }
+    for linkage, trees in advised.items():
+        for tree in trees:
+            chosen = tree.best(points, max_classes=3), tree.steadiest()
+            for partition in tree.cut(classes=3), list(tree)[-2], *chosen:
+                assert partition.notes[-1].endswith(f"Try linkage={linkage!r}.")

@@ -51,12 +51,12 @@ def test_a_heat_map_drops_no_pair(size, kind):
 @pytest.mark.parametrize("is_own_order", [True, False])
 def test_each_cell_of_a_large_closure_is_its_largest_degree(is_own_order, monkeypatch):
     monkeypatch.setattr(cells, "MOST_CELLS", 12)
-    monkeypatch.setattr(cells, "BAND_ENTRIES", 400)
-    own, other = map(PartitionTree.from_samples, np.random.default_rng(1).random((2, 60, 2)))
+    # So many objects are read in several bands, which end inside a cell.
+    own, other = map(PartitionTree.from_samples, np.random.default_rng(1).random((2, 2400, 2)))
     closure, tree = own.to_relation(), own if is_own_order else other
     ordered = np.asarray(closure)[np.ix_(tree.leaf_order, tree.leaf_order)]
     shown = drawn(plot.heatmap, closure, tree).images[0].get_array()
-    np.testing.assert_array_equal(shown, ordered.reshape(12, 5, 12, 5).max(axis=(1, 3)))
+    np.testing.assert_array_equal(shown, ordered.reshape(12, 200, 12, 200).max(axis=(1, 3)))
 
 
 @pytest.mark.parametrize("scaling", ["zscore", "range", "log", "none"])
@@ -97,7 +97,7 @@ def test_the_cut_is_drawn_at_its_level():
 def test_curves_offer_no_false_evidence():
     noise = np.random.default_rng(3).random((60, 2))
     ax = drawn(plot.scores, dynamic_clustering(noise))
-    assert len(ax.lines) == 2 and "critical" not in str(ax.get_legend_handles_labels()[1])
+    assert len(ax.lines) == 2  # The score and the ring, with no line for the quantile of F.
     ax = drawn(plot.elbow, fuzzyrel.elbow(noise))
     assert len(ax.lines) == 1 and ax.get_title() == "no knee"
 

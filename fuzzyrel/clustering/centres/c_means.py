@@ -1,25 +1,31 @@
-"""Fuzzy c-means."""
+"""Fuzzy c-means.
+
+A sample's membership in a class is proportional to its distance from the centre, to the power
+-2 / (m - 1). A centre is the mean of all samples, weighted by membership^m. The iterations apply
+the two rules in turn. If the fuzzifier m is too large for the data, they draw several centres to
+one point, so each run is checked for that.
+"""
 
 import math
 from collections.abc import Sequence
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrel import storage
-from fuzzyrel.clustering.centres.result import Centres, Problem, Seed, generator
+from fuzzyrel.clustering.centres.problem import Problem, Seed, generator
+from fuzzyrel.clustering.centres.result import Centres, Fit, renumbered, sum_of_squares
 from fuzzyrel.clustering.notes import Note
 from fuzzyrel.degrees import Array
-from fuzzyrel.extension import wrap
+from fuzzyrel.extension import Operand, wrap
 from fuzzyrel.kernels.runtime.threads import in_slices
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, MatrixLike
 from fuzzyrel.relation.labels import Labels
-from fuzzyrel.relation.operands.operand import Operand
 from fuzzyrel.samples.measures import METRICS
 from fuzzyrel.samples.reading import read_samples, whole_number
+from fuzzyrel.tuning import clustering as tuning
 
-USUAL_ITERATIONS, MAX_ITER = 30, 1000
+MAX_ITER = 1000
 # Without a given m, these are tried in turn until one parts the centres.
 FUZZIFIERS = (2.0, 1.7, 1.5, 1.4, 1.3, 1.2, 1.15, 1.1, 1.05, 1.02, 1.01, 1.001)
 # Two centres coincide if their gap is below this share of the median distance of their samples.
@@ -30,21 +36,57 @@ COLLAPSED = 1e-4
 LEAST_WEIGHT = 1e-250
 
 
-class FuzzyCentres(Centres):
-    """`memberships` relates each sample to each class, and `partition` gives it to the likeliest.
+class _FuzzyFit(NamedTuple):
+    """The end of one run, with the memberships by sample and class."""
 
+    crisp: Fit
+    degrees: Array
+    m: float
+    xie_beni: float
+
+
+class FuzzyCentres(Centres):
+    """The result of `fuzzy_cmeans`, which has all that `Centres` has.
+
+    `memberships` relates each sample to each class, and `partition` gives it to the likeliest.
     `m` is the fuzzifier that was used, and `cost` is the sum of membership^m times squared
     distance. A class that is no sample's likeliest comes last among the centres, and is not in the
     partition.
+
+    Attributes
+    ----------
+    memberships : FuzzyRelation
+        The degree of each sample in each of the classes 0 to k - 1. Each row sums to 1.
+    m : float
+        The fuzzifier.
+    xie_beni : float
+        The sum of membership² times squared distance, over n times the least squared distance of
+        two centres. The lowest is best. It is NaN for one class, and if two centres are equal.
+
+    Examples
+    --------
+    >>> result = fuzzy_cmeans([[0], [1], [9], [10]], 2)
+    >>> result.partition.classes, round(result.memberships[1, 0], 3)
+    ([[0, 1], [2, 3]], 0.997)
     """
 
-    memberships: FuzzyRelation
-    m: float
-    # The sum of membership² times squared distance, over n times the least squared gap of centres.
-    xie_beni: float
+    def __init__(self, problem: Problem, fit: _FuzzyFit, notes: Sequence[Note]) -> None:
+        super().__init__(problem, fit.crisp, notes)
+        self.m, self.xie_beni = fit.m, fit.xie_beni
+        # The labels go on afterwards, since k samples that are named 0 to k - 1 in some order would
+        # otherwise be taken for the classes, and reorder them.
+        classes = Labels.numbered(problem.k)
+        operand = Operand.from_array(fit.degrees, Labels.numbered(problem.size), classes)
+        self.memberships: FuzzyRelation = wrap(operand.with_axes(problem.samples.labels, classes))
 
-    def to_columns(self) -> dict[str, Sequence[Any]]:
-        """Return each sample's label, its class, and its membership in every class."""
+    def to_columns(self) -> dict[str, Sequence[object]]:
+        """Return each sample's label, its class, and its membership in every class.
+
+        Returns
+        -------
+        dict
+            The columns "label", "class", "membership 1" and so on, with classes counted from 1.
+        """
         degrees = np.asarray(self.memberships).T.tolist()
         return super().to_columns() | {f"membership {i}": x for i, x in enumerate(degrees, 1)}
 
@@ -53,11 +95,11 @@ class FuzzyCentres(Centres):
 
 
 def fuzzy_cmeans(
-    samples: Any,
+    samples: MatrixLike,
     k: int,
     *,
     m: float | None = None,
-    init: Any = None,
+    init: MatrixLike | None = None,
     max_iter: int = MAX_ITER,
     tol: float = 1e-6,
     seed: Seed = 0,
@@ -73,19 +115,49 @@ def fuzzy_cmeans(
     The run starts from `init`, the centres, or else by k-means++ from `seed`. It stops once each
     centre moves by less than `tol` times its distance to the nearest other, a scale that outliers
     do not inflate. A run that a lower `max_iter` or `tol=0` cuts short is returned as it stands. A
-    sample that lies on q centres has 1/q in each. An iteration takes O(nkd) time for d columns.
+    sample that lies on q centres has 1/q in each.
 
+    Parameters
+    ----------
+    samples : table
+        An array, a data frame or a `Table`, with a row for each object.
+    k : int
+        The number of classes, which is at most the number of distinct samples.
+    m : float, optional
+        The fuzzifier. The default is the first of 2, 1.7, 1.5, … that parts the centres.
+    init : table, optional
+        The k starting centres. By default they are drawn by k-means++.
+    max_iter : int, default 1000
+        The most iterations of one run.
+    tol : float, default 1e-6
+        The move, as a share of the distance to the nearest other centre, that counts as none.
+    seed : int, numpy.random.Generator or None, default 0
+        The source of the random starts. With None, they differ from call to call.
+
+    Returns
+    -------
+    FuzzyCentres
+        The memberships, the centres, and the partition by the likeliest class.
+
+    Notes
+    -----
+    An iteration takes O(nkd) time for d columns, and the memberships take O(nk) memory.
+
+    References
+    ----------
+    Bezdek (1981), Pattern Recognition with Fuzzy Objective Function Algorithms.
+
+    Examples
+    --------
     >>> result = fuzzy_cmeans([[0], [0], [4], [4]], 2)
     >>> result.memberships[0, 0], result.m
     (1.0, 2.0)
-
-    Bezdek (1981), Pattern Recognition with Fuzzy Objective Function Algorithms.
     """
     if m is not None and not (isinstance(m, Real) and 1 < float(m) < math.inf):
         raise ValueError(f"the fuzzifier m must be a number above 1; got {m!r}")
     if not isinstance(tol, Real) or not float(tol) >= 0:
         raise ValueError(f"tol must be a number, 0 or more; got {tol!r}")
-    passes = min(whole_number(max_iter, "max_iter"), USUAL_ITERATIONS)
+    passes = min(whole_number(max_iter, "max_iter"), tuning.CMEANS_ITERATIONS)
     problem = Problem(read_samples(samples), k, METRICS["euclidean"], passes)
     if m is not None and problem.k ** -float(m) < LEAST_WEIGHT:
         most = math.floor(-math.log(LEAST_WEIGHT, problem.k))
@@ -95,34 +167,37 @@ def fuzzy_cmeans(
         )
     start = problem.spread_centres(generator(seed)) if init is None else problem.given_centres(init)
     are_distinct = _gaps(problem, start).all()
-    for fuzzifier in (FUZZIFIERS if are_distinct else FUZZIFIERS[:1]) if m is None else [float(m)]:
+    # Equal starting centres never part, whatever m is.
+    defaults = FUZZIFIERS if are_distinct else FUZZIFIERS[:1]
+    for fuzzifier in defaults if m is None else [float(m)]:
         # At a large m, a centre that lies on a sample never leaves it, so one step moves it off.
         first = _weighted_means(problem, start, min(fuzzifier, 1.5)) if init is None else start
         run = _iterate(problem, first, fuzzifier, max_iter, float(tol))
-        result = _result(problem, run, fuzzifier)
-        centres, classes = run.centres[result._order], result.partition.assignments
-        if not (coinciding := _count_coinciding(problem, centres, classes)):
+        fit = _finish(problem, run, fuzzifier)
+        if not (coinciding := _count_coinciding(problem, fit.crisp.centres, fit.crisp.classes)):
             break
+
+    findings = []
     if coinciding:
         finding = f"{coinciding} of the {k} centres coincide at m = {fuzzifier:g}"
         if run.has_settled or (tol and max_iter >= MAX_ITER):
             remedy = _remedy(m is not None, init is not None, are_distinct)
             raise ValueError(f"{finding}, so no sample tells their classes apart; {remedy}")
-        result._notes.append(Note(f"So far, {finding}, so no sample tells their classes apart."))
-    elif m is None and fuzzifier != FUZZIFIERS[0]:
-        result._notes.append(
-            Note(f"At the usual m = 2 centres fall together, so m = {fuzzifier:g} was used.")
-        )
-    if (empty := problem.k - len(result.partition)) and not coinciding:
-        result._notes.append(
-            Note(
+        findings.append(f"So far, {finding}, so no sample tells their classes apart.")
+    else:
+        if m is None and fuzzifier != FUZZIFIERS[0]:
+            findings.append(
+                f"At the usual m = 2 centres fall together, so m = {fuzzifier:g} was used."
+            )
+        if empty := problem.k - 1 - int(fit.crisp.classes.max()):
+            findings.append(
                 f"The partition lacks {empty} of the {k} classes, which are no sample's likeliest."
             )
-        )
-    return result
+    return FuzzyCentres(problem, fit, [Note(finding) for finding in findings])
 
 
 def _remedy(is_m_given: bool, is_init_given: bool, are_starts_distinct: bool) -> str:
+    """Say what to change when centres coincide."""
     if not are_starts_distinct:
         return "equal centres never part, so give distinct ones in init"
     if is_m_given:
@@ -133,6 +208,8 @@ def _remedy(is_m_given: bool, is_init_given: bool, are_starts_distinct: bool) ->
 
 
 class _Run(NamedTuple):
+    """Where the iterations stopped, and why."""
+
     centres: Array
     iterations: int
     converged: bool
@@ -141,6 +218,7 @@ class _Run(NamedTuple):
 
 
 def _iterate(problem: Problem, centres: Array, m: float, max_iter: int, tol: float) -> _Run:
+    """Move the centres until they rest or fall together. With a `tol` of 0, neither is checked."""
     collapsed_below = COLLAPSED * _gaps(problem, centres).min() if tol else 0
     for iteration in range(1, max_iter + 1):
         before, centres = centres, _weighted_means(problem, centres, m)
@@ -168,9 +246,9 @@ def _gaps(problem: Problem, centres: Array) -> Array:
 
 def _nearest_centres(problem: Problem, centres: Array) -> Array:
     def part(start: int, stop: int) -> Array:
-        return np.asarray(problem.keys(centres, slice(start, stop)).argmin(axis=0))
+        return np.asarray(problem.costs(centres, slice(start, stop)).argmin(axis=0))
 
-    return np.concatenate(in_slices(part, problem.size, problem.stride))
+    return np.concatenate(in_slices(part, problem.size, problem.slice_size))
 
 
 def _count_coinciding(problem: Problem, centres: Array, classes: Array) -> int:
@@ -188,7 +266,7 @@ def _count_coinciding(problem: Problem, centres: Array, classes: Array) -> int:
 
 
 def _memberships(squares: Array, m: float) -> tuple[Array, Array]:
-    """The memberships by class and sample, and their m-th powers.
+    """Return the memberships by class and sample, and their m-th powers.
 
     They come from ratios to each sample's least square, which cannot overflow whatever m is.
     """
@@ -203,49 +281,41 @@ def _memberships(squares: Array, m: float) -> tuple[Array, Array]:
     shares = ratios ** (1 / (m - 1))
     scale = 1 / shares.sum(axis=0)
     shares *= scale
+    # A membership to the power m - 1 is its ratio times scale^(m - 1), which saves a full power.
     ratios *= scale ** (m - 1)
     ratios *= shares
     return shares, ratios
 
 
 def _weighted_means(problem: Problem, centres: Array, m: float) -> Array:
+    """Return the centres after one iteration. A centre without any weight stays where it is."""
+
     def part(start: int, stop: int) -> tuple[Array, Array]:
-        _, weights = _memberships(problem.keys(centres, slice(start, stop)), m)
+        _, weights = _memberships(problem.costs(centres, slice(start, stop)), m)
         return weights @ problem.points[start:stop], weights.sum(axis=1, keepdims=True)
 
-    sums, totals = (
-        np.sum(parts, axis=0)
-        for parts in zip(*in_slices(part, problem.size, problem.stride), strict=True)
-    )
+    parts = zip(*in_slices(part, problem.size, problem.slice_size), strict=True)
+    sums, totals = (np.sum(each, axis=0) for each in parts)
     return np.where(totals > 0, sums / np.where(totals > 0, totals, 1), centres)
 
 
-def _result(problem: Problem, run: _Run, m: float) -> FuzzyCentres:
+def _finish(problem: Problem, run: _Run, m: float) -> _FuzzyFit:
+    """Find the memberships, the classes and the scores at the last centres of a run."""
     centres = run.centres
     degrees, classes = np.empty((problem.k, problem.size)), np.empty(problem.size, np.intp)
 
     def part(start: int, stop: int) -> list[float]:
-        squares = problem.keys(centres, slice(start, stop))
+        squares = problem.costs(centres, slice(start, stop))
         shares, weights = _memberships(squares, m)
         np.minimum(shares, 1, out=degrees[:, start:stop])
         classes[start:stop] = squares.argmin(axis=0)
         return [float(np.einsum("ij,ij->", each, squares)) for each in (weights, shares**2)]
 
-    cost, spread = np.sum(in_slices(part, problem.size, problem.stride), axis=0)
-    result = FuzzyCentres(problem, centres, classes, cost, run.iterations, run.converged)
-    result.m = m
-    store = storage.from_array(degrees[result._order].T)
-    operand = Operand(
-        store,
-        problem.samples.labels,
-        Labels.numbered(problem.k),
-        None,
-        store.degree_type.error_bound,
-    )
-    result.memberships = wrap(operand)
+    cost, spread = np.sum(in_slices(part, problem.size, problem.slice_size), axis=0)
     pairing = problem.metric.pairing(centres)
     gaps = pairing.keys(pairing)[np.triu_indices(problem.k, 1)]
-    result.xie_beni = (
-        float(spread / problem.size / gaps.min()) if len(gaps) and gaps.all() else math.nan
-    )
-    return result
+    xie_beni = float(spread / problem.size / gaps.min()) if len(gaps) and gaps.all() else math.nan
+    ordered, numbers, order = renumbered(centres, classes)
+    sse = sum_of_squares(problem, ordered, numbers)
+    crisp = Fit(ordered, numbers, cost, sse, run.iterations, run.converged)
+    return _FuzzyFit(crisp, degrees[order].T, m, xie_beni)

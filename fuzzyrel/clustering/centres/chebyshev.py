@@ -4,7 +4,8 @@ import numpy as np
 
 from fuzzyrel.degrees import Array
 
-# About this many samples enter one linear programme.
+# About this many samples enter one linear programme. It is no tuning constant: where several points
+# have the least sum, it can decide which of them is found.
 CONTESTED = 150
 
 
@@ -22,23 +23,30 @@ def chebyshev_centre(points: Array, start: Array) -> Array:
         return np.asarray(np.median(points @ turn, axis=0) @ turn / 2)
     centre, radius = start, 0.0
     while True:
+        # A sample's lead is how far its largest signed gap exceeds the next. Within a box whose
+        # radius is half of that, the same gap stays the largest.
         gaps = np.hstack([points - centre, centre - points])
         farthest = gaps.max(axis=1)
         leads = np.sort(farthest - np.partition(gaps, -2, axis=1)[:, -2])
-        whole = float(farthest.max())
-        if not whole:
+        widest = float(farthest.max())
+        if not widest:
             return centre
-        radius = max(
-            2 * radius, leads[CONTESTED] / 2 if len(leads) > CONTESTED else whole, whole * 1e-4
-        )
+        least_radius = leads[CONTESTED] / 2 if len(leads) > CONTESTED else widest
+        radius = max(2 * radius, least_radius, widest * 1e-4)
         step = _best_step((gaps - farthest[:, None]) / radius)
         centre = centre + radius * step
-        if radius >= whole or abs(step).max() < 1 - 1e-9:
+        if radius >= widest or abs(step).max() < 1 - 1e-9:
             return centre
 
 
 def _best_step(slack: Array) -> Array:
-    """The step in [-1, 1] for each column, given each signed gap less its row's largest."""
+    """Return the best step within the box, as a number in [-1, 1] for each column.
+
+    `slack` has each sample's signed gaps less the largest of them, in units of the box's radius. A
+    sample with one gap in reach of the largest pulls with a constant slope. The others are
+    contested: each gets a variable for its distance, and a constraint for each gap in reach.
+    """
+    # SciPy is slow to load.
     from scipy import sparse
     from scipy.optimize import linprog
 

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from fuzzyrel.clustering.centres.lloyd import Run
-from fuzzyrel.clustering.centres.result import Centres, Problem, distinct_rows
+from fuzzyrel.clustering.centres.problem import Problem, distinct_rows
+from fuzzyrel.clustering.centres.result import Fit
 from fuzzyrel.clustering.centres.valleys import Valleys
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.linkage.neighbour_chain import ward
@@ -26,8 +27,9 @@ REACHES = (100, 200, 400)
 SKETCH_ITERATIONS, BEND_ITERATIONS = 2, 8
 # So many of the sharpest bends are tested.
 TESTED_BENDS = 5
-# The usual knee needs only a share of the evidence for valleys if groups show in another way: the
-# first after a coarser knee, and the second if its SSE is lower than evenly spread samples reach.
+# The usual knee is the textbook's, where the curve lies farthest below its chord. It needs only a
+# share of the evidence for valleys if groups show in another way: the first share if there is a
+# coarser knee, and the second if its SSE is lower than evenly spread samples reach.
 WEAK_EVIDENCE, FAINT_EVIDENCE = 0.3, 0.05
 # So many evenly spread tables are drawn, of at most so many rows. An SSE is lower than theirs if it
 # lies so many of their standard deviations below their mean.
@@ -38,19 +40,21 @@ EVEN_SIZES = 5
 
 
 class Search:
-    """The `knees` among 2 to `most` classes, in rising order; each splits the classes of the last.
+    """The search for knees, which runs when it is constructed.
 
-    `is_cut_short` is true if there seem to be more groups than `most`. The rough curve reaches to
-    `finest` classes. `results` are those of k-means for any k, to be used in place of rough ones.
+    `knees` lists those among 2 to `most` classes, in rising order; each splits the classes of the
+    one before. `is_cut_short` is true if there seem to be more groups than `most`. The rough curve
+    reaches to `finest` classes. `fits` are finished runs of k-means by their k, which are used in
+    place of rough ones.
     """
 
     def __init__(
-        self, problem: Problem, results: Mapping[int, Centres], random: "np.random.Generator"
+        self, problem: Problem, fits: Mapping[int, Fit], random: "np.random.Generator"
     ) -> None:
         if problem.metric is not METRICS["euclidean"]:
             passes = 2 * REACHES[0] * BEND_ITERATIONS
-            problem, results = Problem(problem.samples, 1, METRICS["euclidean"], passes), {}
-        self._problem, self._results, self._valleys = problem, results, Valleys(problem, random)
+            problem, fits = Problem(problem.samples, 1, METRICS["euclidean"], passes), {}
+        self._problem, self._fits, self._valleys = problem, fits, Valleys(problem, random)
         for reach in REACHES:
             # With twice as many small classes as groups, none of them spans two groups.
             self._sketch(2 * reach, random)
@@ -80,7 +84,7 @@ class Search:
         self.finest = len(self._means)
         self._pairs, rises = _ward(self._means, self._sizes)
         # Entry k - 1 is the SSE of k classes.
-        self._squares = within + np.append(0, np.cumsum(rises))[::-1]
+        self._rough_sse = within + np.append(0, np.cumsum(rises))[::-1]
 
     def centres(self, k: int) -> Array:
         """Return the centres of the rough partition into k classes, as a start for k-means."""
@@ -92,8 +96,8 @@ class Search:
 
     def _partition(self, k: int) -> tuple[Array, float]:
         """Return the classes of k-means, and their SSE."""
-        if k in self._results:
-            return self._results[k].partition.assignments, self._results[k]._squares
+        if k in self._fits:
+            return self._fits[k].classes, self._fits[k].sse
         run = Run(self._problem.with_k(k), "euclidean", self.centres(k), BEND_ITERATIONS)
         return run.classes, run.cost
 
@@ -108,19 +112,26 @@ class Search:
         # Groups that touch, as two of the three irises do, show in the curve more than in valleys.
         k = self._usual_knee(min(most, USUAL_MOST))
         if k > max(knees, default=1):
-            classes, squares = self._partition(k)
-            evidence, sizes = self._valleys.evidence(classes), np.bincount(classes)
+            classes, sse = self._partition(k)
+            evidence = self._valleys.evidence(classes)
             if evidence >= (WEAK_EVIDENCE if knees else 1) or (
-                evidence >= FAINT_EVIDENCE
-                and sizes.max() <= EVEN_SIZES * sizes.min()
-                and squares < self._squares[0] * _even_share(self._problem, k, random)
+                evidence >= FAINT_EVIDENCE and self._beats_even_tables(k, classes, sse, random)
             ):
                 knees.append(k)
         return knees, coarser
 
+    def _beats_even_tables(
+        self, k: int, classes: Array, sse: float, random: "np.random.Generator"
+    ) -> bool:
+        """Tell whether classes of like sizes leave a lower SSE than tables without groups do."""
+        sizes = np.bincount(classes)
+        if sizes.max() > EVEN_SIZES * sizes.min():
+            return False
+        return bool(sse < self._rough_sse[0] * _even_share(self._problem, k, random))
+
     def _sharpest_bends(self, most: int) -> list[int]:
         """Rank each k by how much more the step to it lowers the SSE than the next step does."""
-        gains = np.append(-np.diff(self._squares), 0)[: most + 1]
+        gains = np.append(-np.diff(self._rough_sse), 0)[: most + 1]
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = gains[: most - 1] / gains[1:most]
         return [2 + i for i in np.argsort(-ratios, kind="stable")[:TESTED_BENDS].tolist()]
@@ -128,7 +139,7 @@ class Search:
     def _usual_knee(self, most: int) -> int:
         """Return the k at which the logarithm of the SSE lies farthest below its chord."""
         squares = [
-            self._results[k]._squares if k in self._results else self._squares[k - 1]
+            self._fits[k].sse if k in self._fits else self._rough_sse[k - 1]
             for k in range(1, most + 1)
         ]
         drops = -np.log(np.maximum(np.divide(squares, squares[0] or 1), 1e-30))

@@ -1,26 +1,58 @@
-"""One run of k-means from given centres, under any of the three distances."""
+"""Lloyd's iterations for k-means, under any of the three distances.
 
-from collections.abc import Callable, Sequence
-from typing import Any
+An iteration moves each centre to the point of least cost for its class, and then each sample to
+its nearest centre. Neither step raises the cost, and a run ends when no sample moves. The Euclidean
+centre is the mean, which comes from sums that the pass over the samples keeps. The other distances
+have a rule in `_CENTRE_RULES`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from fuzzyrel.clustering.centres.chebyshev import chebyshev_centre
-from fuzzyrel.clustering.centres.result import Problem
+from fuzzyrel.clustering.centres.problem import PANEL, Problem, Seed, generator
+from fuzzyrel.clustering.centres.result import Fit, renumbered, sum_of_squares
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.runtime.threads import in_slices
+from fuzzyrel.tuning import clustering as tuning
+
+MAX_ITER, RESTARTS = 300, 10
+
+# It gives a new centre from the members of a class and their old centre.
+CentreRule: TypeAlias = Callable[[Array, Array], Array]
+
+
+def _mean(members: Array, _: Array) -> Array:
+    return np.asarray(members.mean(axis=0))
 
 
 def _median(members: Array, _: Array) -> Array:
     return np.asarray(np.median(members, axis=0))
 
 
-# Without an entry, the centre is the mean. The last of each is exact; those before it are cheap
-# steps towards it, used for as long as samples move.
-_CENTRES: dict[str, Sequence[Callable[[Array, Array], Array]]] = {
+# The last rule of each distance is exact. Those before it are cheap steps towards it, and each is
+# used for as long as samples move.
+_CENTRE_RULES: dict[str, Sequence[CentreRule]] = {
     "manhattan": [_median],
-    "chebyshev": [lambda members, _: members.mean(axis=0), chebyshev_centre],
+    "chebyshev": [_mean, chebyshev_centre],
 }
+
+
+def spread_starts(problem: Problem, count: int, seed: Seed) -> list[Array]:
+    """Return so many sets of starting centres, each drawn by k-means++."""
+    random = generator(seed)
+    return [problem.spread_centres(random) for _ in range(count)]
+
+
+def best_fit(problem: Problem, metric: str, starts: Iterable[Array], max_iter: int) -> Fit:
+    """Run k-means from each start, and return the first run of the least cost."""
+    runs = (Run(problem, metric, centres, max_iter) for centres in starts)
+    best = min(runs, key=lambda run: run.cost)
+    centres, classes, _ = renumbered(best.centres, best.classes)
+    sse = best.cost if metric == "euclidean" else sum_of_squares(problem, centres, classes)
+    return Fit(centres, classes, best.cost, sse, best.iterations, best.converged)
 
 
 class Run:
@@ -28,76 +60,87 @@ class Run:
 
     def __init__(self, problem: Problem, metric: str, centres: Array, max_iter: int) -> None:
         self._problem, self.centres = problem, centres.copy()
-        padded = problem.size + -problem.size % 32
-        self._chosen, self._keys = np.full(padded, -1), np.zeros(padded)
-        self.classes, rules = self._chosen[: problem.size], _CENTRES.get(metric, ())
-        self.converged, self.iterations = False, 0
+        # Each sample's class and cost, padded to whole panels for the kernel. -1 is no class yet.
+        padded = problem.size + -problem.size % PANEL
+        self._padded_classes, self._costs = np.full(padded, -1), np.zeros(padded)
+        self.classes = self._padded_classes[: problem.size]
+        # Each class has a row with the sum of its members, and then their number.
         self._totals = np.zeros((problem.k, centres.shape[1] + 1))
         self._sums, self._counts = self._totals[:, :-1], self._totals[:, -1]
-        self._settled: dict[int, tuple[Any, bytes]] = {}
+        # The rule and the members from which each centre was last found.
+        self._found_from: dict[int, tuple[CentreRule, bytes]] = {}
+        self.converged, self.iterations = False, 0
+
         self._assign()
-        stage, is_last = 0, False
-        while not (self.converged or is_last):
+        rules, stage = _CENTRE_RULES.get(metric, ()), 0
+        while not self.converged and self.iterations < max_iter:
             self.iterations += 1
-            is_last = self.iterations >= max_iter
-            stage = len(rules) - 1 if is_last else stage
+            if self.iterations == max_iter:  # Even a run that is cut short ends by the exact rule.
+                stage = len(rules) - 1
             if rules:
                 self._move_centres(rules[stage])
             else:
                 self.centres = self._sums / self._counts[:, None]
             if not self._assign():
-                self.converged, stage = stage >= len(rules) - 1, stage + 1
-        self.cost = float(self._keys[: problem.size].sum())
+                stage += 1
+                self.converged = stage >= len(rules)
+        self.cost = float(self._costs[: problem.size].sum())
 
     def _assign(self) -> bool:
-        """Move samples to their nearest centres, and tell whether any moved."""
+        """Move samples to strictly nearer centres, and tell whether any moved."""
         problem, rows = self._problem, self._problem.metric.pairing(self.centres)
+        packed = problem.targets.packed
 
         def part(start: int, stop: int) -> tuple[int, Array]:
-            span, sums = slice(start, stop), np.zeros((problem.k, self.centres.shape[1] + 1))
-            if packed := problem.targets.packed:
-                return packed.nearest(rows, self._chosen, self._keys, span, sums), sums
-            classes, keys = self.classes[span], problem.keys(self.centres, span)
-            self._keys[span] = least = keys.min(axis=0)
-            moves = (classes < 0) | (least < keys[classes, np.arange(stop - start)])
-            classes[moves] = keys[:, moves].argmin(axis=0)
-            np.add.at(sums[:, :-1], classes, problem.points[span])
-            sums[:, -1] = np.bincount(classes, minlength=problem.k)
-            return int(moves.sum()), sums
+            span, totals = slice(start, stop), np.zeros(self._totals.shape)
+            if packed:
+                return packed.nearest(rows, self._padded_classes, self._costs, span, totals), totals
+            classes, costs = self.classes[span], problem.costs(self.centres, span)
+            self._costs[span] = least = costs.min(axis=0)
+            moves = (classes < 0) | (least < costs[classes, np.arange(stop - start)])
+            classes[moves] = costs[:, moves].argmin(axis=0)
+            np.add.at(totals[:, :-1], classes, problem.points[span])
+            totals[:, -1] = np.bincount(classes, minlength=problem.k)
+            return int(moves.sum()), totals
 
-        moved, parts = zip(*in_slices(part, problem.size, problem.stride), strict=True)
-        # The kernel gives only the changes.
-        self._totals[...] = np.sum(parts, axis=0) + (self._totals if problem.targets.packed else 0)
+        moved, parts = zip(*in_slices(part, problem.size, problem.slice_size), strict=True)
+        # The kernel gives the changes of the totals, and NumPy the totals themselves.
+        self._totals[...] = np.sum(parts, axis=0) + (self._totals if packed else 0)
         for empty in np.flatnonzero(self._counts == 0).tolist():
             self._fill(empty)
         return any(moved)
 
     def _fill(self, empty: int) -> None:
+        """Give an empty class the sample that costs most, among those that are not alone."""
         points = self._problem.points
-        sample = np.where(self._counts[self.classes] > 1, self._keys[: len(points)], -1).argmax()
-        donor, self.classes[sample], self._keys[sample] = self.classes[sample], empty, 0
+        sample = np.where(self._counts[self.classes] > 1, self._costs[: len(points)], -1).argmax()
+        donor = self.classes[sample]
+        self.classes[sample], self._costs[sample] = empty, 0
         self._counts[[donor, empty]] += -1, 1
         self._sums[donor] = points[self.classes == donor].sum(axis=0)
         self._sums[empty] = self.centres[empty] = points[sample]
 
-    def _move_centres(self, rule: Callable[[Array, Array], Array]) -> None:
-        """Move each centre, unless that raises its class's cost."""
+    def _move_centres(self, rule: CentreRule) -> None:
+        """Move each centre by a rule, unless that raises its class's cost."""
         problem = self._problem
+        # NumPy sorts narrow integers in linear time.
         order = np.argsort(self.classes.astype(np.min_scalar_type(problem.k)), kind="stable")
         classes = np.split(order, np.cumsum(self._counts, dtype=int)[:-1])
 
         def move(index: int, _: int) -> None:
-            if self._settled.get(index) == (state := (rule, classes[index].tobytes())):
+            source = rule, classes[index].tobytes()
+            if self._found_from.get(index) == source:
                 return
-            self._settled[index], members = state, problem.points[classes[index]]
+            self._found_from[index] = source
+            members = problem.points[classes[index]]
             new = rule(members, self.centres[index])
-            if rule is not _median:
+            if rule is not _median:  # The median is exact, so it needs no check.
                 both = problem.metric.pairing(np.stack([self.centres[index], new]))
                 old_cost, cost = both.keys(problem.metric.pairing(members)).sum(axis=1)
                 new = new if cost < old_cost else self.centres[index]
             self.centres[index] = new
 
-        if problem.size > 10_000:
+        if problem.size > tuning.THREADED_CENTRES:
             in_slices(move, problem.k, 1)
         else:
             for index in range(problem.k):

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from fuzzyrel.clustering.centres.result import Problem
+from fuzzyrel.clustering.centres.problem import Problem
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.runtime.threads import in_slices
 
@@ -31,9 +31,9 @@ QUANTILES = 24
 LEAST_SHARE = 0.02
 # A column with at least so many values, most of them one step apart, has been rounded.
 LEAST_ROUNDED = 5
-# A column with fewer values holds codes, such as yes and no, if no gap between them is more than so
-# many times the least gap in any column.
-WIDEST_CODE_GAP = 3.5
+# A column with fewer values holds categories, such as yes and no, if no gap between them is more
+# than so many times the least gap in any column.
+WIDEST_CATEGORY_GAP = 3.5
 
 
 class Valleys:
@@ -42,7 +42,8 @@ class Valleys:
     def __init__(self, problem: Problem, random: "np.random.Generator") -> None:
         self._problem, self._points = problem, problem.points
         steps = _rounding_steps(problem.points)
-        if steps.any():  # The empty space between rounded values or codes is no valley.
+        # The empty space between rounded values or categories is no valley, so jitter fills it.
+        if steps.any():
             self._points = self._points + steps * (random.random(self._points.shape) - 0.5)
 
     def evidence(self, classes: Array, coarser: Array | None = None) -> float:
@@ -54,6 +55,7 @@ class Valleys:
         own, other, margins = self._margins(classes, sizes)
         tested = sizes[own] > 1
         if coarser is not None:
+            # Each class counts as part of the coarser class that holds most of it.
             shared = np.zeros((len(sizes), coarser.max() + 1), int)
             np.add.at(shared, (classes, coarser), 1)
             parents = shared.argmax(axis=1)
@@ -88,24 +90,25 @@ class Valleys:
             lead = np.maximum(squares[other, places] - near, 0)
             return own, other, lead / np.maximum(gaps[own, other], np.finfo(float).tiny)
 
-        parts = zip(*in_slices(part, problem.size, problem.stride), strict=True)
+        parts = zip(*in_slices(part, problem.size, problem.slice_size), strict=True)
         own, other, margins = map(np.concatenate, parts)
         return own, other, margins
 
 
 def _rounding_steps(points: Array) -> Array:
-    """Return the step between the rounded values or the codes of each column, or 0 for others."""
+    """Return the step between the values of each rounded or categorical column, or else 0."""
     gaps = [np.diff(np.unique(column)) for column in points.T]
     least = np.array([each.min(initial=np.inf) for each in gaps])
-    is_rounded, is_coded = np.zeros((2, len(gaps)), bool)
+    is_rounded, is_categorical = np.zeros((2, len(gaps)), bool)
     for column, own in enumerate(gaps):
         if len(own) + 1 >= LEAST_ROUNDED:
             is_rounded[column] = np.median(own) < 1.5 * own.min()
         elif len(own):
-            is_coded[column] = own.max() < WIDEST_CODE_GAP * least.min()
-    if is_coded.any() and _are_repeated_points(points, math.prod(len(own) + 1 for own in gaps)):
-        is_coded[:] = False
-    return np.where(is_rounded | is_coded, least, 0.0)
+            is_categorical[column] = own.max() < WIDEST_CATEGORY_GAP * least.min()
+    value_counts = (len(own) + 1 for own in gaps)
+    if is_categorical.any() and _are_repeated_points(points, math.prod(value_counts)):
+        is_categorical[:] = False
+    return np.where(is_rounded | is_categorical, least, 0.0)
 
 
 def _are_repeated_points(points: Array, cells: int) -> bool:
@@ -131,7 +134,7 @@ def _log_ratio(margins: Array) -> float:
     inside, share = high - low, (high - low) / high
     width = np.maximum(1 - margins[low] / margins[high], LEAST_SHARE)
     allowed = DEPTH * width / (DEPTH * width + 1 - width)
-    ratios = inside * np.log(share / allowed) + low * np.log(
-        np.where(low > 0, 1 - share, 1) / np.maximum(1 - allowed, np.finfo(float).tiny)
-    )
+    share_below = np.where(low > 0, 1 - share, 1)
+    allowed_below = np.maximum(1 - allowed, np.finfo(float).tiny)
+    ratios = inside * np.log(share / allowed) + low * np.log(share_below / allowed_below)
     return float(ratios[share > allowed].max(initial=0))

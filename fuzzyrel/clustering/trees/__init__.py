@@ -1,1 +1,7 @@
-"""Partition trees, and the scores of their levels."""
+"""Partition trees: nested partitions, one for each level.
+
+`agglomeration` builds a `Hierarchy` (`hierarchy`), which holds the merges as arrays and knows no
+labels. `cuts` adds the labels, and makes a `Partition` of any level. `tree` is the class that users
+hold, and `nodes` walks and prints it. `scores` rates every level against the samples, with the two
+costly scores in `separation`, and `choice` picks one level and gives the reason.
+"""

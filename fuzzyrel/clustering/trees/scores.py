@@ -1,31 +1,35 @@
-"""How well each partition of a tree splits the samples, and which does it best."""
+"""How well each partition of a tree splits the samples.
 
+Each merge raises the sum of squares within classes by a known amount, so one pass over the merges
+gives that sum at every level. To add a score, give `Scores` a method that computes it from some
+partition to the coarsest, a property that reads it, and an entry in `SCORES`.
+"""
+
+import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzyrel.clustering.notes import Note, is_one_class_and_strays
-from fuzzyrel.clustering.partition import Partition
 from fuzzyrel.clustering.trees import separation
 from fuzzyrel.clustering.trees.hierarchy import Hierarchy
-from fuzzyrel.degrees import Array, read_numbers
+from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.linkage import merging
 from fuzzyrel.relation import display
-from fuzzyrel.remedies import Keyword
-from fuzzyrel.samples.reading import Samples, Space, choose, whole_number
+from fuzzyrel.samples.reading import Samples, Space, choose
 
-Criterion = str | Callable[[Any, Partition], float]
+if TYPE_CHECKING:
+    import pandas
+
 PRINTED_LEVELS = 40
-# A count is next to the cap if it is one below it, or within this share of it.
-NEAR_CAP = 0.1
-# Fewer objects than this can only be split in 2 by default, which every reason says already.
-LEAST_CAPPED = 6
 
 
 class Scores:
-    """One entry for each level of a tree, in the arrays `level`, `count`, `f_statistic`,
-    `f_critical`, `xie_beni`, `sse` and `silhouette`. NaN marks a score that is undefined.
+    """How well each partition of a tree splits the samples, as `PartitionTree.scores` gives it.
+
+    The arrays `level`, `count`, `f_statistic`, `f_critical`, `xie_beni`, `sse` and `silhouette`
+    have an entry for each level, finest first. NaN marks a score that is undefined.
 
     With W and B the sums of squares within and between the k classes of n samples, `sse` is W and
     `f_statistic` is (B / (k - 1)) / (W / (n - k)). Both come from one pass over the merges.
@@ -36,6 +40,25 @@ class Scores:
     test of the classes: they were fitted to the same samples, so random tables exceed it too.
 
     The scores keep their own copy of the samples, and every array that they return is a new one.
+
+    Attributes
+    ----------
+    level, count : ndarray
+        The level and the number of classes of each partition.
+    f_statistic, silhouette : ndarray
+        The scores of which the highest is best.
+    xie_beni : ndarray
+        The score of which the lowest is best.
+    sse, f_critical : ndarray
+        Figures to read beside them, by which no level is chosen.
+
+    Examples
+    --------
+    >>> from fuzzyrel import PartitionTree
+    >>> samples = [[0], [1], [5], [7]]
+    >>> scores = PartitionTree.from_samples(samples).scores(samples)
+    >>> scores.count.tolist(), scores.f_statistic.round(2).tolist()
+    ([4, 3, 2, 1], [nan, 32.25, 24.2, nan])
     """
 
     def __init__(self, hierarchy: Hierarchy, samples: Samples, silhouette: bool = False) -> None:
@@ -46,21 +69,49 @@ class Scores:
         self._within = np.append(0, np.cumsum(rises))[hierarchy.merged]
         self._between = np.append(np.cumsum(rises[::-1])[::-1], 0)[hierarchy.merged]
         self._shown = [name for name in SCORES if silhouette or name != "silhouette"]
-        # Each array as far as it is known, which is from some level down.
+        # The entries computed so far. Each array runs from some partition to the coarsest.
         self._known = {"level": hierarchy.levels, "count": hierarchy.counts}
 
     @property
-    def level(self) -> Array:
+    def level(self) -> NDArray[np.float64]:
+        """The highest λ whose cut gives each partition."""
         return self.column("level")
 
     @property
-    def count(self) -> Array:
+    def count(self) -> NDArray[np.intp]:
+        """The number of classes of each partition."""
         return self.column("count")
+
+    @property
+    def f_statistic(self) -> NDArray[np.float64]:
+        """The variance between classes over that within them. It is NaN for 1 and for n classes."""
+        return self.column("f_statistic")
+
+    @property
+    def f_critical(self) -> NDArray[np.float64]:
+        """The 95% quantile of the F distribution with k - 1 and n - k degrees of freedom."""
+        return self.column("f_critical")
+
+    @property
+    def xie_beni(self) -> NDArray[np.float64]:
+        """The Xie-Beni index. It is NaN for one class, and if two centres coincide."""
+        return self.column("xie_beni")
+
+    @property
+    def silhouette(self) -> NDArray[np.float64]:
+        """The mean silhouette of the samples. It is NaN for 1 and for n classes."""
+        return self.column("silhouette")
+
+    @property
+    def sse(self) -> NDArray[np.float64]:
+        """The sum of the squared distances of the samples to the means of their classes."""
+        return self.column("sse")
 
     def __len__(self) -> int:
         return len(self._hierarchy.counts)
 
     def _freedoms(self, first: int) -> tuple[Array, Array]:
+        """Return the degrees of freedom between and within classes, or NaN if either is 0."""
         size, counts = len(self._hierarchy.order), self._hierarchy.counts[first:]
         is_split = (counts > 1) & (counts < size)
         return np.where(is_split, counts - 1, np.nan), np.where(is_split, size - counts, np.nan)
@@ -71,7 +122,7 @@ class Scores:
             return np.asarray((self._between[first:] / between) / (self._within[first:] / within))
 
     def _f_critical(self, first: int) -> Array:
-        from scipy.special import fdtri
+        from scipy.special import fdtri  # SciPy is slow to load.
 
         return np.asarray(fdtri(*self._freedoms(first), 0.95))
 
@@ -91,41 +142,111 @@ class Scores:
     def _sse(self, first: int) -> Array:
         return np.asarray(self._space.squared(self._within[first:]))
 
-    def __getattr__(self, name: str) -> Array:
-        if name not in SCORES:
-            raise AttributeError(f"there is no score {name!r}; choose from {', '.join(SCORES)}")
-        return self.column(name)
+    def most_classes(self, max_classes: int | None = None) -> int:
+        """Return the most classes that the tree's `best` considers.
+
+        Parameters
+        ----------
+        max_classes : int, optional
+            The cap that it is given, as for `PartitionTree.most_classes`.
+
+        Returns
+        -------
+        int
+            The cap, which `column` and the tables take to show only the candidates.
+        """
+        return self._hierarchy.most_classes(max_classes)
 
     def column(self, name: str, max_classes: int | None = None) -> Array:
-        """One array; with `max_classes`, only its levels of at most so many classes."""
+        """Return one array; with `max_classes`, only its levels of at most so many classes.
+
+        Parameters
+        ----------
+        name : str
+            "level", "count" or the name of a score.
+        max_classes : int, optional
+            Finer partitions are left out, and are not computed. The default keeps them all.
+
+        Returns
+        -------
+        ndarray
+            An entry for each level, finest first.
+
+        Examples
+        --------
+        >>> from fuzzyrel import dynamic_clustering
+        >>> dynamic_clustering([[0], [1], [5], [7]], "none").scores.column("sse", 2).tolist()
+        [2.5, 32.75]
+        """
         first = self._hierarchy.first_with(max_classes)
         if len(self._known.get(name, ())) < len(self) - first:
             self._known[name] = choose(SCORES, name, "score").from_partition(self, first)
         return self._known[name][first - len(self) :].copy()
 
-    def to_columns(self, max_classes: int | None = None) -> dict[str, Sequence[Any]]:
-        """The table by `column`."""
+    def to_columns(self, max_classes: int | None = None) -> dict[str, Sequence[float]]:
+        """Return the printed table as a list for each column.
+
+        Parameters
+        ----------
+        max_classes : int, optional
+            Finer partitions are left out. The default keeps them all.
+
+        Returns
+        -------
+        dict
+            The columns by name, as `write_table` and data frames take them.
+
+        Examples
+        --------
+        >>> from fuzzyrel import dynamic_clustering
+        >>> list(dynamic_clustering([[0], [1], [5], [7]]).scores.to_columns())
+        ['level', 'count', 'f_statistic', 'f_critical', 'xie_beni', 'sse']
+        """
         names = "level", "count", *self._shown
         return {name: self.column(name, max_classes).tolist() for name in names}
 
     def to_cells(self, max_classes: int | None = None) -> list[list[str]]:
-        """A header and the rows of `to_columns` as text. Each level selects its own partition."""
-        columns, first = self.to_columns(max_classes), self._hierarchy.first_with(max_classes)
-        return [list(columns)] + [
-            [
-                self._hierarchy.level_text(index),
-                str(count),
-                *("-" if x != x else f"{x:.5g}" for x in scores),
-            ]
-            for index, (_, count, *scores) in enumerate(zip(*columns.values(), strict=True), first)
-        ]
+        """Return a header and the rows of `to_columns` as text.
 
-    def to_pandas(self) -> Any:
-        import pandas
+        Each level has as many digits as it takes to select its own partition.
+
+        Parameters
+        ----------
+        max_classes : int, optional
+            Finer partitions are left out. The default keeps them all.
+
+        Returns
+        -------
+        list of list of str
+            The header, and then a row for each level. An undefined score is "-".
+
+        Examples
+        --------
+        >>> from fuzzyrel import dynamic_clustering
+        >>> dynamic_clustering([[0], [1], [5], [7]], "none").scores.to_cells(1)[1]
+        ['0.4285', '1', '-', '-', '-', '32.75']
+        """
+        columns, first = self.to_columns(max_classes), self._hierarchy.first_with(max_classes)
+        rows = [list(columns)]
+        for index, (_, count, *scores) in enumerate(zip(*columns.values(), strict=True), first):
+            texts = ("-" if math.isnan(score) else f"{score:.5g}" for score in scores)
+            rows.append([self._hierarchy.level_text(index), str(count), *texts])
+        return rows
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Return `to_columns` as a data frame.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each level.
+        """
+        import pandas  # It is no dependency of the library.
 
         return pandas.DataFrame(self.to_columns())
 
     def _printed(self) -> tuple[list[list[str]], str]:
+        """Return the cells of the coarsest levels, and a line on those that are left out."""
         hidden = max(len(self) - PRINTED_LEVELS, 0)
         note = f"({hidden:,} finer levels are not shown)" if hidden else ""
         return self.to_cells(int(self._hierarchy.counts[hidden])), note
@@ -139,7 +260,9 @@ class Scores:
 
 
 class Score(NamedTuple):
-    # Its values from one partition to the coarsest.
+    """One column of `Scores`."""
+
+    # It computes the entries from the partition of a given index to the coarsest.
     from_partition: Callable[[Scores, int], Array]
     title: str
     # "highest" or "lowest", if a level can be chosen by it.
@@ -153,108 +276,5 @@ SCORES = {
     "silhouette": Score(Scores._silhouette, "silhouette", "highest"),
     "sse": Score(Scores._sse, "SSE"),
 }
+# The scores by which a level can be chosen.
 CRITERIA = {name: score for name, score in SCORES.items() if score.best}
-
-
-def check_choice(by: Criterion, max_classes: int | None) -> None:
-    if not callable(by):
-        choose(CRITERIA, by, "score")
-    if max_classes is not None:
-        whole_number(max_classes, "max_classes", 2)
-
-
-def best_partition(
-    scores: Scores,
-    partition_at: Callable[[int], Partition],
-    samples: Any,
-    by: Criterion,
-    max_classes: int | None,
-) -> Partition:
-    check_choice(by, max_classes)
-    hierarchy = scores._hierarchy
-    most = hierarchy.most_classes(max_classes)
-    first = hierarchy.first_with(most)
-    if callable(by):
-        name, best = getattr(by, "__name__", "score").replace("<lambda>", "score"), "highest"
-        given = [by(samples, partition_at(i)) for i in range(first, len(scores) - 1)]
-        values = read_numbers(given, lambda _: f"the score that {name} gave").astype(float)
-    else:
-        name, best = by, CRITERIA[by].best
-        # Single objects have no spread, which says nothing of them as classes.
-        is_split = hierarchy.counts[first:-1] < len(hierarchy.order)
-        values = np.where(is_split, scores.column(by, most)[:-1], np.nan)
-    return chosen(
-        partition_at, first, values, most, f"{best} {name}", -1 if best == "lowest" else 1
-    )
-
-
-def chosen(
-    partition_at: Callable[[int], Partition],
-    first: int,
-    values: Array,
-    most: int,
-    what: str,
-    sign: int = 1,
-) -> Partition:
-    """Of the splits from `first` on, the coarsest with the best value, and the reason for it."""
-    among = f"2 to {most} classes" if most > 2 else "the splits in 2"
-    if not np.isnan(values).all():
-        index = int(np.flatnonzero(sign * values == np.nanmax(sign * values))[-1])
-        partition = partition_at(first + index)
-        partition.reason = f"the {what}, {values[index]:.5g}, among {among}"
-        _mark_cap(partition, lambda i: len(partition_at(first + i)), first, sign * values, most)
-    elif first + len(values):
-        lack = (
-            f"none has a score among {among}" if len(values) else f"ties leave none among {among}"
-        )
-        partition = partition_at(first + len(values) - 1)
-        partition.reason = f"the coarsest split, since {lack}"
-    else:
-        partition = partition_at(0)
-        partition.reason = "the only one, since all objects are alike"
-    if is_one_class_and_strays(partition.sizes):
-        partition.reason += "; it is one class and strays"
-    return partition
-
-
-def _mark_cap(
-    best: Partition, count_at: Callable[[int], int], first: int, merits: Array, most: int
-) -> None:
-    """Say in a chosen partition's reason and notes if the cap may have decided its count.
-
-    `merits` has a value for each split within the cap, finest first, and the highest is best.
-    `count_at` gives the number of classes at a place in it, and at -1 that of the next finer split.
-    """
-    count, size = len(best), len(best._labels)
-    if not first or size < LEAST_CAPPED or 2 * count < most or count_at(-1) == size:
-        return
-    least_near = most - max(1, int(NEAR_CAP * most))
-    if count == most:
-        place = "the cap"
-    elif count == count_at(0):
-        place = "the most that ties allow within the cap"
-    elif count >= least_near and _is_rising(merits, most - least_near + 1):
-        place = "next to the cap"
-    else:
-        return
-    best.reason += f"; {count} is {place}"
-    finding = (
-        f"The best count, {count}, is {place} on the number of classes, so it may only mark the "
-        "end of the range. If it moves with the cap, this score has no best count here."
-    )
-    best.choice_notes = (
-        Note(finding, Keyword("max_classes", min(max(2 * most, count_at(-1)), size))),
-    )
-
-
-def _is_rising(merits: Array, near: int) -> bool:
-    """Tell whether a score climbs to the end of its range, and has no clear peak just before it.
-
-    The first `near` of the `merits` are those next to the cap. A peak is clear if the step up to it
-    makes half of the whole climb.
-    """
-    peak = int(np.nanargmax(merits))
-    if peak + 1 >= len(merits) or not np.isfinite(merits[peak]):
-        return False
-    is_gentle = merits[peak] - merits[peak + 1] < (merits[peak] - np.nanmin(merits)) / 2
-    return bool(is_gentle and np.mean(merits[0] > merits[min(near, len(merits) - 1) :]) > 0.5)

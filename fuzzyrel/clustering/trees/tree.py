@@ -1,32 +1,38 @@
-"""`PartitionTree`."""
+"""The partition tree as users see it: how to build, cut, score and export one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from numbers import Real
-from typing import Any, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzyrel import storage
-from fuzzyrel.clustering.partition import Partition
+from fuzzyrel.clustering.partition import Partition, equivalence
 from fuzzyrel.clustering.trees import agglomeration, nodes
-from fuzzyrel.clustering.trees.hierarchy import Hierarchy
-from fuzzyrel.clustering.trees.scores import Criterion, Scores, best_partition, chosen
-from fuzzyrel.connectives import tnorms
-from fuzzyrel.degrees import FLOAT64, Array, degree_type_of, read_level, read_numbers
-from fuzzyrel.extension import unwrap, wrap
-from fuzzyrel.kernels.graphs.spanning import Ultrametric
-from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.labels import Label, Labels, read_axis
-from fuzzyrel.relation.operands.operand import assemble
-from fuzzyrel.relation.properties.definitions import symmetric_store
+from fuzzyrel.clustering.trees.choice import Criterion, best_partition, steadiest_partition
+from fuzzyrel.clustering.trees.cuts import Cuts
+from fuzzyrel.clustering.trees.scores import Scores
+from fuzzyrel.degrees import FLOAT64, degree_type_of, read_level, read_numbers
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, Number, SetLike
+from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.samples.distances import read_distances
 from fuzzyrel.samples.reading import read_samples, whole_number
 from fuzzyrel.samples.similarities import Method, measure_for
 
-# Past this many objects, `print` shows the top of the tree alone.
+# Past this many objects, `print` shows only the top of the tree, down to this many classes.
 PRINTED_OBJECTS, PRINTED_CLASSES = 60, 20
+
+
+class Layout(NamedTuple):
+    """The nodes of a tree as arrays. `PartitionTree.layout` explains them."""
+
+    children: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    stops: NDArray[np.int64]
+    levels: NDArray[np.float64]
+    heights: NDArray[np.float64]
 
 
 class PartitionTree:
@@ -34,8 +40,30 @@ class PartitionTree:
 
     R is symmetric, and its diagonal is ignored. Under "single" linkage, the partitions are the cuts
     of its max-min closure, found from a spanning tree in O(n²) time. The others are "complete",
-    "average" and "weighted"; samples and distances also take "ward".
+    "average" and "weighted"; samples and distances also take "ward". The length of a tree is its
+    number of distinct partitions, and iterating gives them, finest first.
 
+    Parameters
+    ----------
+    R : FuzzyRelation or matrix
+        How alike each two objects are. For other input, use `from_samples`, `from_distances` or
+        `from_linkage`.
+    linkage : {"single", "complete", "average", "weighted"}, default "single"
+        How alike two classes are: as their closest members, as their farthest, as the mean over
+        their pairs, or as the mean over the two parts that were joined.
+
+    Notes
+    -----
+    The tree takes O(n) memory. Single linkage of a sparse relation reads only its pairs, and the
+    other linkages need O(n²) memory while they run. Merges whose heights differ only by rounding
+    error count as one step.
+
+    References
+    ----------
+    Tamura, Higuchi and Tanaka (1971), Pattern classification based on fuzzy relations.
+
+    Examples
+    --------
     >>> R = FuzzyRelation([[1, 0.8, 0], [0.8, 1, 0.5], [0, 0.5, 1]], labels=["a", "b", "c"])
     >>> tree = PartitionTree(R)
     >>> tree.levels, tree.cut(0.8).classes
@@ -46,80 +74,151 @@ class PartitionTree:
     │  ├─ a
     │  └─ b
     └─ c
-
-    Tamura, Higuchi and Tanaka (1971), Pattern classification based on fuzzy relations.
     """
 
-    # The constant of the similarity that gave the levels, if it has one.
-    c: float | None = None
-    # None for a tree from a linkage matrix.
-    linkage: str | None
-
-    def __init__(self, R: Any, linkage: str = "single") -> None:
-        operand = unwrap(R)
-        if linkage == "single" and operand.tnorm not in (None, tnorms.MIN):
-            raise ValueError(
-                f"the tree gives the cuts of the max-min closure, but R carries the t-norm "
-                f"{operand.tnorm}, whose cuts are no partitions; pass R.with_tnorm('min')"
-            )
-        store = symmetric_store(operand, "a partition tree")
-        self._hierarchy = agglomeration.of_relation(store, linkage, operand.error_bound)
-        self._labels, self.linkage = operand.rows, linkage
-
-    @classmethod
-    def _of(
-        cls, hierarchy: Hierarchy, c: float | None, labels: Labels, linkage: str | None
-    ) -> Self:
-        self = cls.__new__(cls)
-        self._hierarchy, self.c, self._labels, self.linkage = hierarchy, c, labels, linkage
-        return self
+    def __init__(self, R: MatrixLike | Cuts, linkage: str = "single") -> None:
+        self._cuts = R if isinstance(R, Cuts) else Cuts.of_relation(R, linkage)
+        self._hierarchy = self._cuts.hierarchy
 
     @classmethod
     def from_samples(
         cls,
-        samples: Any,
+        samples: MatrixLike,
         similarity: Method = "euclidean",
         linkage: str = "single",
         *,
         c: float | None = None,
     ) -> Self:
-        """The tree of the similarity of some rows. Single linkage never holds an n×n matrix.
+        """Return the tree of the similarity of some rows. Single linkage holds no n×n matrix.
 
         Where a level of 1 - c * distance would fall below 0, c is lowered; `tree.c` has it.
 
+        Parameters
+        ----------
+        samples : table
+            An array, a data frame, a `Table` or a sparse matrix. It is not standardised.
+        similarity : str or callable, default "euclidean"
+            How alike two rows are, as for `similarity`. The default is 1 - c * distance.
+        linkage : {"single", "complete", "average", "weighted", "ward"}, default "single"
+            How classes are joined. Ward's linkage needs the similarity "euclidean".
+        c : float, optional
+            The constant of the similarity. The default keeps every degree within [0, 1].
+
+        Returns
+        -------
+        PartitionTree
+            The tree of the rows.
+
+        Notes
+        -----
+        It takes O(n²d) time for d columns. Single and Ward's linkage need O(nd) memory, and the
+        others O(n²).
+
+        Examples
+        --------
         >>> PartitionTree.from_samples([[0], [1], [4]]).levels
         (1.0, 0.75, 0.25)
         """
         table = read_samples(samples, keep_sparse=True)
-        built = agglomeration.of_samples(measure_for(table, similarity, c), linkage)
-        return cls._of(*built, table.labels, linkage)
+        measure = measure_for(table, similarity, c)
+        return cls(Cuts.of_samples(measure, table.labels, linkage, similarity == "euclidean"))
 
     @classmethod
-    def from_distances(cls, d: Any, linkage: str = "single", *, labels: Any = None) -> Self:
-        """The tree of square or condensed distances. Ward takes them to be Euclidean.
+    def from_distances(
+        cls,
+        d: MatrixLike | SetLike,
+        linkage: str = "single",
+        *,
+        labels: Iterable[Label] | None = None,
+    ) -> Self:
+        """Return the tree of square or condensed distances. Ward takes them to be Euclidean.
 
         Levels are 1 - c * distance, with c = 1 unless a level would then fall below 0. Rounding
         error in the diagonal, the signs and the symmetry is forgiven. `labels` names the objects
         by position; a frame's own labels in another order put its objects in that order.
+
+        Parameters
+        ----------
+        d : matrix or sequence of float
+            A symmetric matrix, or its upper triangle row by row, as SciPy's `pdist` gives it.
+        linkage : {"single", "complete", "average", "weighted", "ward"}, default "single"
+            How classes are joined.
+        labels : iterable, optional
+            The names of the objects. The default is a frame's own, or else 0 to n - 1.
+
+        Returns
+        -------
+        PartitionTree
+            A tree whose heights are the distances.
+
+        Notes
+        -----
+        It takes O(n²) time and memory.
+
+        Examples
+        --------
+        >>> PartitionTree.from_distances([1, 4, 3], labels="abc").cut(distance=2).classes
+        [['a', 'b'], ['c']]
         """
-        square, names = read_distances(d, labels)
-        return cls._of(*agglomeration.of_distances(square, linkage), names, linkage)
+        square, axis = read_distances(d, labels)
+        hierarchy, c = agglomeration.of_distances(square, linkage)
+        return cls(Cuts(hierarchy, c, axis, linkage))
 
     @classmethod
-    def from_linkage(cls, Z: Any, *, labels: Any = None) -> Self:
-        """The tree of SciPy's linkage matrix, with levels as for `from_distances`."""
+    def from_linkage(cls, Z: MatrixLike, *, labels: Iterable[Label] | None = None) -> Self:
+        """Return the tree of SciPy's linkage matrix, with levels as for `from_distances`.
+
+        Parameters
+        ----------
+        Z : matrix
+            A row for each merge: its two nodes, its height and its number of objects. A merge that
+            is lower than one inside it is an error.
+        labels : iterable, optional
+            The names of the objects. The default is 0 to n - 1.
+
+        Returns
+        -------
+        PartitionTree
+            A tree whose `linkage` is None.
+
+        Notes
+        -----
+        It takes O(n log n) time.
+
+        Examples
+        --------
+        >>> PartitionTree.from_linkage([[0, 1, 0.25, 2], [2, 3, 0.5, 3]]).levels
+        (1.0, 0.75, 0.5)
+        """
         matrix = read_numbers(Z, lambda index: f"the entry {index} of the linkage matrix")
         error_bound = FLOAT64.error_bound.join(degree_type_of(matrix).error_bound)
-        built, size = agglomeration.of_linkage(matrix.astype(float), error_bound), len(matrix) + 1
-        names = Labels.positional(size) if labels is None else read_axis(labels, size, "labels")
-        return cls._of(*built, names, None)
+        hierarchy, c = agglomeration.of_linkage(matrix.astype(float), error_bound)
+        size = len(matrix) + 1
+        axis = Labels.positional(size) if labels is None else read_axis(labels, size, "labels")
+        return cls(Cuts(hierarchy, c, axis, None))
 
     @property
     def labels(self) -> tuple[Label, ...]:
-        return self._labels.as_tuple
+        """The names of the objects, in input order."""
+        return self.axis.as_tuple
+
+    @property
+    def axis(self) -> Labels:
+        """The objects as `extension.Operand` holds its rows, to match other data to them."""
+        return self._cuts.axis
+
+    @property
+    def linkage(self) -> str | None:
+        """How the classes were joined. It is None for a tree from a linkage matrix."""
+        return self._cuts.linkage
+
+    @property
+    def c(self) -> float | None:
+        """The constant of the similarity that gave the levels, if it has one."""
+        return self._cuts.c
 
     @cached_property
-    def levels(self) -> tuple[Any, ...]:
+    def levels(self) -> tuple[float, ...]:
         """One level for each distinct partition, from 1 down."""
         return tuple(self._hierarchy.degree_type.scalars(self._hierarchy.levels))
 
@@ -130,102 +229,231 @@ class PartitionTree:
 
     @property
     def has_distances(self) -> bool:
-        """Whether its heights are distances, and not 1 less its levels."""
+        """Whether its heights are distances. Otherwise each height is 1 - level."""
         return self._hierarchy.distances is not None
 
     @property
-    def leaf_order(self) -> Array:
+    def leaf_order(self) -> NDArray[np.intp]:
         """The positions of the objects, in an order that keeps every class together."""
         return self._hierarchy.order.copy()
-
-    def __len__(self) -> int:
-        """The number of distinct partitions."""
-        return len(self._hierarchy.merged)
-
-    def __iter__(self) -> Iterator[Partition]:
-        """Every partition, finest first."""
-        return map(self._partition, range(len(self)))
-
-    def _partition(self, index: int) -> Partition:
-        hierarchy = self._hierarchy
-        level = hierarchy.degree_type.scalars(hierarchy.levels[index : index + 1])[0]
-        partition = Partition(hierarchy.class_marks(index), self._labels, level)
-        partition.distance = hierarchy.partition_heights.item(index)
-        partition.level_text = hierarchy.level_text(index)
-        return partition.made_by(self.linkage)
-
-    def cut(
-        self, level: Any = None, *, classes: int | None = None, distance: Any = None
-    ) -> Partition:
-        """The partition at a level, or into so many classes, or at a distance."""
-        if sum(given is not None for given in (level, classes, distance)) != 1:
-            raise TypeError("give one of level, classes= and distance=")
-        if classes is not None:
-            return self._partition(self._with_classes(whole_number(classes, "classes", 0)))
-        if level is not None:
-            return self._partition(self._hierarchy.at_level(read_level(level)))
-        if not isinstance(distance, Real) or not float(distance) >= 0:
-            raise ValueError(f"a distance is a number, 0 or more; got {distance!r}")
-        is_infinite = float(distance) == math.inf
-        return self._partition(
-            len(self) - 1 if is_infinite else self._hierarchy.at_distance(distance)
-        )
-
-    def _with_classes(self, count: int) -> int:
-        counts = self._hierarchy.counts
-        index = self._hierarchy.first_with(count)
-        if index < len(counts) and counts[index] == count:
-            return index
-        nearest = counts[max(index - 1, 0) : index + 1][::-1].tolist()
-        cause = (
-            "classes that tie join at once"
-            if len(nearest) == 2
-            else f"of {len(self._labels)} objects"
-        )
-        raise ValueError(
-            f"no cut has {count} classes ({cause}); the nearest "
-            + (
-                f"counts are {nearest[0]} and {nearest[1]}"
-                if len(nearest) == 2
-                else f"count is {nearest[0]}"
-            )
-        )
 
     @property
     def root(self) -> nodes.Node:
         """The node of all objects, from which to walk the tree."""
-        if not len(self._labels):
+        if not len(self.axis):
             raise ValueError("a tree of no objects has no root")
-        return nodes.Node(self._hierarchy, self._labels, 2 * len(self._labels) - 2)
+        return nodes.Node(self._cuts, nodes.root_index(self._cuts))
 
-    def scores(self, samples: Any, *, silhouette: bool = False) -> Scores:
-        """How well each partition splits the samples: a printable table of arrays."""
-        return Scores(self._hierarchy, read_samples(samples).in_order_of(self._labels), silhouette)
+    def __len__(self) -> int:
+        return len(self._hierarchy.merged)
+
+    def __iter__(self) -> Iterator[Partition]:
+        return map(self._cuts.partition, range(len(self)))
+
+    def cut(
+        self,
+        level: Number | None = None,
+        *,
+        classes: int | None = None,
+        distance: Number | None = None,
+    ) -> Partition:
+        """Return the partition at a level, or into so many classes, or at a distance.
+
+        Parameters
+        ----------
+        level : float, optional
+            The λ in [0, 1]. Classes that join at λ or above are one. Give just one of the three.
+        classes : int, optional
+            The number of classes. A number that ties skip is an error.
+        distance : float, optional
+            The height. Classes that join at this height or below are one.
+
+        Returns
+        -------
+        Partition
+            The classes. Its own `level` is the highest that gives them, so it may exceed λ.
+
+        Notes
+        -----
+        It takes O(n) time, and a sort of the classes.
+
+        Examples
+        --------
+        >>> tree = PartitionTree.from_samples([[0], [1], [4]])
+        >>> tree.cut(0.5)
+        <Partition of 3 into 2 classes at level 0.75>
+        >>> tree.cut(0.5) == tree.cut(classes=2) == tree.cut(distance=1)
+        True
+        """
+        if sum(given is not None for given in (level, classes, distance)) != 1:
+            raise TypeError("give one of level, classes= and distance=")
+        if classes is not None:
+            index = self._index_with(whole_number(classes, "classes", 0))
+        elif level is not None:
+            index = self._hierarchy.at_level(read_level(level))
+        else:
+            index = self._index_at_distance(distance)
+        return self._cuts.partition(index)
+
+    def _index_at_distance(self, distance: object) -> int:
+        if not isinstance(distance, Real) or not float(distance) >= 0:
+            raise ValueError(f"a distance is a number, 0 or more; got {distance!r}")
+        if float(distance) == math.inf:
+            return len(self) - 1
+        return self._hierarchy.at_distance(distance)
+
+    def _index_with(self, count: int) -> int:
+        """Find the partition of exactly so many classes, or name the nearest counts in an error."""
+        counts, index = self._hierarchy.counts, self._hierarchy.first_with(count)
+        if index < len(counts) and counts[index] == count:
+            return index
+        if 0 < index < len(counts):
+            cause = "classes that tie join at once"
+            nearest = f"counts are {counts[index]} and {counts[index - 1]}"
+        else:
+            cause = f"of {len(self.axis)} objects"
+            nearest = f"count is {counts[max(index - 1, 0)]}"
+        raise ValueError(f"no cut has {count} classes ({cause}); the nearest {nearest}")
+
+    def scores(self, samples: MatrixLike, *, silhouette: bool = False) -> Scores:
+        """Return how well each partition splits the samples, as a printable table of arrays.
+
+        Parameters
+        ----------
+        samples : table
+            A row for each object. Rows are matched by label if they have labels.
+        silhouette : bool, default False
+            Whether the printed table includes the silhouette. It can be read either way.
+
+        Returns
+        -------
+        Scores
+            Each score at each level.
+
+        Notes
+        -----
+        It takes O(nd) time for d columns. The costlier scores wait until they are read.
+
+        Examples
+        --------
+        >>> samples = [[0], [1], [5], [7]]
+        >>> PartitionTree.from_samples(samples).scores(samples).sse.tolist()
+        [0.0, 0.5, 2.5, 32.75]
+        """
+        return Scores(self._hierarchy, read_samples(samples).in_order_of(self.axis), silhouette)
 
     def best(
-        self, samples: Any, by: Criterion = "f_statistic", *, max_classes: int | None = None
+        self, samples: MatrixLike, by: Criterion = "f_statistic", *, max_classes: int | None = None
     ) -> Partition:
-        """The partition with the best score, among those of 2 to `max_classes` classes.
+        """Return the partition with the best score, among those of 2 to `max_classes` classes.
 
         `by` is "f_statistic", "xie_beni", "silhouette", or f(samples, partition) to maximise.
         `max_classes` defaults to max(2, min(n // 2, floor(2 √n))). If no partition in that range
         has a score, the coarsest split is taken. The result's `reason` says which it was.
+
+        Parameters
+        ----------
+        samples : table
+            A row for each object. Rows are matched by label if they have labels.
+        by : str or callable, default "f_statistic"
+            The score. `Scores` defines the named ones.
+        max_classes : int, optional
+            The cap on the number of classes. Without one, F and Xie-Beni would favour classes of
+            single objects.
+
+        Returns
+        -------
+        Partition
+            The coarsest of those with the best score. Its `notes` say if it lies at the cap.
+
+        Notes
+        -----
+        For d columns, it takes O(nd) time by F and O(n²d) by the silhouette.
+
+        Examples
+        --------
+        >>> samples = [[0], [1], [5], [7]]
+        >>> PartitionTree.from_samples(samples).best(samples).reason
+        'the highest f_statistic, 24.2, among the splits in 2'
         """
-        return best_partition(self.scores(samples), self._partition, samples, by, max_classes)
+        return best_partition(self._cuts, self.scores(samples), samples, by, max_classes)
 
     def steadiest(self, *, max_classes: int | None = None) -> Partition:
-        """The partition that holds over the widest range of levels: a choice without samples."""
-        hierarchy, most = self._hierarchy, self.most_classes(max_classes)
-        first = hierarchy.first_with(most)
-        gaps = -np.diff(hierarchy.levels[first:].astype(float))
-        return chosen(self._partition, first, gaps, most, "widest gap below it")
+        """Return the partition that holds over the widest range of levels. It needs no samples.
+
+        Parameters
+        ----------
+        max_classes : int, optional
+            The cap on the number of classes, with the same default as in `best`.
+
+        Returns
+        -------
+        Partition
+            The partition of 2 or more classes whose level lies farthest above the next level.
+
+        Examples
+        --------
+        >>> PartitionTree.from_samples([[0], [1], [10], [11], [21], [22]]).steadiest().classes
+        [[0, 1], [2, 3], [4, 5]]
+        """
+        return steadiest_partition(self._cuts, max_classes)
 
     def most_classes(self, max_classes: int | None = None) -> int:
-        """The most classes that `best` and `steadiest` consider."""
+        """Return the most classes that `best` and `steadiest` consider.
+
+        Parameters
+        ----------
+        max_classes : int, optional
+            The cap that they are given. The default is max(2, min(n // 2, floor(2 √n))).
+
+        Returns
+        -------
+        int
+            The cap. A given one is lowered to the number of objects.
+        """
         return self._hierarchy.most_classes(max_classes)
 
+    def layout(self) -> Layout:
+        """Return the nodes as arrays, from which to draw a dendrogram.
+
+        As in SciPy, the objects are the nodes 0 to n - 1, and merge i makes the node n + i.
+
+        Returns
+        -------
+        Layout
+            A named tuple of new arrays. `children` has the left and the right node of each merge.
+            The node j covers ``leaf_order[starts[j]:stops[j]]``, and stands at ``levels[j]`` or
+            ``heights[j]``. Merges that tie stand at exactly the same place.
+
+        Examples
+        --------
+        >>> layout = PartitionTree.from_samples([[0], [1], [4]]).layout()
+        >>> layout.heights.tolist(), (layout.stops - layout.starts).tolist()
+        ([0.0, 0.0, 0.0, 1.0, 3.0], [1, 1, 1, 2, 3])
+        """
+        hierarchy, binary = self._hierarchy, self._hierarchy.nodes
+        partitions = np.append(np.zeros(len(self.axis), int), hierarchy.partition_of_merge)
+        return Layout(
+            binary.children.copy(),
+            binary.starts.copy(),
+            binary.stops.copy(),
+            hierarchy.levels.astype(float)[partitions],
+            hierarchy.partition_heights.astype(float)[partitions],
+        )
+
     def to_relation(self) -> FuzzyRelation:
-        """The fuzzy equivalence whose cuts are the partitions. It takes O(n) memory."""
+        """Return the fuzzy equivalence whose cuts are the partitions. It takes O(n) memory.
+
+        Returns
+        -------
+        FuzzyRelation
+            The degree of two objects is the highest level at which they share a class.
+
+        Examples
+        --------
+        >>> PartitionTree([[1, 0.8, 0], [0.8, 1, 0.5], [0, 0.5, 1]]).to_relation()[0, 2]
+        0.5
+        """
         hierarchy = self._hierarchy
         links = np.empty_like(hierarchy.merge_levels)
         # A relation's own degrees are kept bit for bit. Levels made from distances are those of
@@ -235,35 +463,72 @@ class PartitionTree:
             if self.has_distances
             else hierarchy.merge_levels
         )
-        store = storage.from_ultrametric(
-            Ultrametric(hierarchy.order, links), hierarchy.degree_type.full((len(self._labels),), 1)
-        )
-        return wrap(assemble(store, self._labels, self._labels, None, hierarchy.error_bound))
+        return equivalence(hierarchy.order, links, self.axis, hierarchy.error_bound)
 
-    def to_linkage(self) -> Array:
-        """SciPy's linkage matrix Z. Its heights are the distances, or else 1 less the levels."""
-        found, size = self._hierarchy.nodes, len(self._labels)
-        low, high = found.children.T
-        columns = np.minimum(low, high), np.maximum(low, high), self._hierarchy.heights
-        return np.column_stack([*columns, (found.stops - found.starts)[size:]]).astype(
-            float, copy=False
-        )
+    def to_linkage(self) -> NDArray[np.float64]:
+        """Return SciPy's linkage matrix Z. Its heights are the distances, or else 1 - level.
+
+        Returns
+        -------
+        ndarray of shape (n - 1, 4)
+            A row for each merge: its two nodes, its height and its number of objects.
+
+        Examples
+        --------
+        >>> PartitionTree.from_samples([[0], [1], [4]]).to_linkage().tolist()
+        [[0.0, 1.0, 1.0, 2.0], [2.0, 3.0, 3.0, 3.0]]
+        """
+        binary = self._hierarchy.nodes
+        left, right = binary.children.T
+        sizes = (binary.stops - binary.starts)[len(self.axis) :]
+        columns = np.minimum(left, right), np.maximum(left, right), self._hierarchy.heights, sizes
+        return np.column_stack(columns).astype(float, copy=False)
 
     def to_newick(self) -> str:
-        """The tree in Newick's format, with differences of height for branch lengths."""
-        return nodes.newick(self._hierarchy, self._labels)
+        """Return the tree in Newick's format, with differences of height for branch lengths.
+
+        Returns
+        -------
+        str
+            One line, in which labels are quoted where the format needs it.
+
+        Examples
+        --------
+        >>> PartitionTree.from_distances([1, 4, 3], labels="abc").to_newick()
+        '((a:1,b:1):2,c:3);'
+        """
+        return nodes.newick(self._cuts)
 
     def to_text(self, max_classes: int | None = None) -> str:
-        """The tree with a line for each node, opened down to about `max_classes` classes."""
-        if not len(self._labels):
+        """Return the tree with a line for each node, opened down to about `max_classes` classes.
+
+        Parameters
+        ----------
+        max_classes : int, optional
+            The most classes to open the tree to, and the most children to list for a node. The
+            root is always opened. By default every object gets a line.
+
+        Returns
+        -------
+        str
+            The lines. An open node shows its level, and a closed one its first members.
+
+        Examples
+        --------
+        >>> print(PartitionTree.from_samples([[0], [1], [4]]).to_text(2))
+        0.25
+        ├─ 0, 1
+        └─ 2
+        """
+        if not len(self.axis):
             return "(no objects)"
         if max_classes is None:
-            return nodes.text(self.root, None, None)
+            return nodes.text(self._cuts, None, None)
         finest = self._hierarchy.first_with(whole_number(max_classes, "max_classes"))
-        return nodes.text(self.root, min(finest, len(self) - 2), max_classes)
+        return nodes.text(self._cuts, min(finest, len(self) - 2), max_classes)
 
     def __str__(self) -> str:
-        return self.to_text(None if len(self._labels) <= PRINTED_OBJECTS else PRINTED_CLASSES)
+        return self.to_text(None if len(self.axis) <= PRINTED_OBJECTS else PRINTED_CLASSES)
 
     def __repr__(self) -> str:
-        return f"<PartitionTree of {len(self._labels):,} objects with {len(self):,} levels>"
+        return f"<PartitionTree of {len(self.axis):,} objects with {len(self):,} levels>"

@@ -1,6 +1,7 @@
 """Fuzzy c-means reports success only when it has converged on distinct centres."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn import datasets, metrics
@@ -72,3 +73,45 @@ def test_a_run_that_is_cut_short_says_so():
 def test_starts_far_from_every_sample_are_named_as_the_cause():
     with pytest.raises(ValueError, match="give other centres in init"):
         fuzzy_cmeans(IRIS, 3, init=IRIS[[0, 60, 120]] + 1e6)
+
+
+@pytest.mark.parametrize("m", [2, 1.5])
+@pytest.mark.parametrize("size", [33, 40_000])
+def test_cmeans_follows_its_definition(m, size, either_path):
+    points = np.random.default_rng(2).normal(size=(size, 2))
+    centres = start = points[:3] + 0.1
+
+    def memberships(centres):
+        d = cdist(points, centres)
+        return 1 / ((d[:, :, None] / d[:, None, :]) ** (2 / (m - 1))).sum(axis=2)
+
+    for _ in range(5):
+        weights = memberships(centres).T ** m
+        centres = weights @ points / weights.sum(axis=1, keepdims=True)
+    result = fuzzy_cmeans(points, 3, m=m, init=start, max_iter=5, tol=0)
+    order = cdist(result.centers, centres).argmin(axis=1)
+    np.testing.assert_allclose(result.centers, centres[order])
+    degrees = np.asarray(result.memberships)
+    np.testing.assert_allclose(degrees, memberships(centres)[:, order])
+    assert result.iterations == 5 and (result.partition.assignments == degrees.argmax(axis=1)).all()
+    squares, least_gap = cdist(points, result.centers) ** 2, pdist(result.centers).min()
+    assert result.cost == pytest.approx((degrees**m * squares).sum())
+    assert result.sse == pytest.approx(squares.min(axis=1).sum())
+    assert result.xie_beni == pytest.approx((degrees**2 * squares).sum() / size / least_gap**2)
+
+
+def test_a_sample_on_several_centres_is_shared():
+    result = fuzzy_cmeans([[0], [0], [4], [8]], 3, init=[[0], [0], [6]], m=1.0001, max_iter=1)
+    assert sorted(np.asarray(result.memberships)[0]) == [0, 0.5, 0.5]
+
+
+def test_a_large_fuzzifier_does_not_stay_at_its_start():
+    result = fuzzy_cmeans(IRIS, 3, m=17)
+    moved = fuzzy_cmeans(IRIS, 3, m=17, init=result.centers + 0.05)
+    assert result.iterations > 1 and result.cost <= moved.cost * 1.01
+
+
+def test_samples_that_are_named_like_the_classes_do_not_reorder_them():
+    result = fuzzy_cmeans(pd.DataFrame({"x": [0, 5, 9]}, [2, 0, 1]), 3)
+    assert result.memberships.columns == (0, 1, 2)
+    np.testing.assert_allclose(np.asarray(result.memberships), np.eye(3))

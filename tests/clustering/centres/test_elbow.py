@@ -119,3 +119,14 @@ def test_its_results_are_those_of_kmeans():
 def test_tiny_tables():
     assert elbow([[1, 2]] * 5).k == elbow([[0], [1]]).k == 1
     assert "only 4 samples" in repr(elbow([[0], [1], [30], [32]]))
+
+
+@pytest.mark.parametrize("count", [2, 4, 7])
+def test_the_elbow_finds_separate_blobs(count):
+    centres = 20 * np.eye(count)
+    assert elbow(datasets.make_blobs(210, centers=centres, random_state=0)[0]).k == count
+
+
+def test_the_default_elbow_stops_at_the_distinct_samples():
+    assert elbow([[0], [1], [5]] * 9).ks.tolist() == [2, 3]
+    assert elbow([[0], [1], [2], [50], [51], [53]]).k == 2

@@ -156,7 +156,8 @@ def test_empty_and_single_objects():
     for size, classes, newick in ((0, [], ";"), (1, [[0]], "0;")):
         for linkage in ("single", "average"):
             tree = PartitionTree(np.ones((size, size)), linkage)
-            assert tree.levels == (1,) and tree.cut(0.5).classes == classes and str(tree)
+            assert tree.levels == (1,) and tree.cut(0.5).classes == classes
+            assert str(tree) == ("0" if size else "(no objects)")
             assert tree.to_newick() == newick and tree.to_linkage().shape == (0, 4)
             assert tree.to_relation().shape == (size, size)
 
@@ -165,11 +166,6 @@ def test_labelled_distances_are_read_by_label():
     frame = pd.DataFrame([[5, 0, 0.5], [4, 0.5, 0], [0, 5, 4]], list("abc"), list("cab"))
     tree = PartitionTree.from_distances(frame)
     assert tree.cut(classes=2).classes == [["a", "b"], ["c"]] and tree.levels == (1, 0.875, 0)
-
-
-def test_a_partition_as_a_relation():
-    assert Partition([5, 2, 5], list("abc")).class_of("b") == 1
-    assert Partition([5, 2, 5]).to_relation() == [[1, 0, 1], [0, 1, 0], [1, 0, 1]]
 
 
 @pytest.mark.parametrize(
@@ -200,12 +196,6 @@ def test_bad_input(call, message):
         call()
 
 
-def test_the_steadiest_partition():
-    tree = PartitionTree.from_samples([[0], [1], [10], [11], [21], [22]])
-    assert tree.steadiest().sizes == (2, 2, 2) and tree.steadiest(max_classes=2).sizes == (4, 2)
-    assert "coarsest" in PartitionTree(np.eye(6)).steadiest().reason
-
-
 def test_reciprocal_relates_the_nearest_samples_fully():
     tree = PartitionTree.from_samples([[0], [1], [4], [4]], "reciprocal")
     assert tree.levels == (1, 1 / 3) and tree.cut(1).classes == [[0, 1], [2, 3]]
@@ -219,10 +209,18 @@ def test_the_rounding_of_samples_splits_no_ties(spaced):
     assert [tree.counts for tree in trees] == [(6, 1)] * 3 and len(trees[0].cut(distance=0.1)) == 1
 
 
-def test_any_hashable_marks_a_class():
-    assert Partition([1, "1", None, (0, 1), 1]).classes == [[0, 4], [1], [2], [3]]
-
-
 def test_distances_between_two_sets_are_refused():
     with pytest.raises(ValueError, match=r"different labels.*'b'.*'x'"):
         PartitionTree.from_distances(pd.DataFrame(1 - np.eye(2), list("ab"), list("ax")))
+
+
+def test_the_layout_has_scipys_nodes_as_ranges_of_the_leaves():
+    points = np.random.default_rng(0).normal(size=(25, 2))
+    tree = PartitionTree.from_samples(points, linkage="average")
+    layout, order = tree.layout(), tree.leaf_order
+    for node in hierarchy.to_tree(hierarchy.linkage(points, "average"), rd=True)[1]:
+        assert set(order[layout.starts[node.id] : layout.stops[node.id]]) == set(node.pre_order())
+        assert layout.heights[node.id] == pytest.approx(node.dist)
+        assert layout.levels[node.id] == pytest.approx(1 - tree.c * node.dist)
+    left, right = layout.children.T
+    assert (layout.stops[left] == layout.starts[right]).all()

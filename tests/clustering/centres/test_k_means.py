@@ -55,6 +55,7 @@ def test_each_metric_ends_at_a_fixed_point(metric, either_path):
         "chebyshev": least_chebyshev_cost,
     }[metric]
     assert result.converged and result.cost == pytest.approx(sum(map(least, groups)))
+    assert result.sse == pytest.approx(((IRIS - result.centers[classes]) ** 2).sum())
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -73,44 +74,6 @@ def test_units_and_origin_change_nothing(method):
         np.testing.assert_allclose((result.centers - offset) / factor, expected.centers, atol=0.01)
 
 
-@pytest.mark.parametrize("m", [2, 1.5])
-@pytest.mark.parametrize("size", [33, 40_000])
-def test_cmeans_follows_its_definition(m, size, either_path):
-    points = np.random.default_rng(2).normal(size=(size, 2))
-    centres = start = points[:3] + 0.1
-
-    def memberships(centres):
-        d = cdist(points, centres)
-        return 1 / ((d[:, :, None] / d[:, None, :]) ** (2 / (m - 1))).sum(axis=2)
-
-    for _ in range(5):
-        weights = memberships(centres).T ** m
-        centres = weights @ points / weights.sum(axis=1, keepdims=True)
-    result = fuzzy_cmeans(points, 3, m=m, init=start, max_iter=5, tol=0)
-    order = cdist(result.centers, centres).argmin(axis=1)
-    np.testing.assert_allclose(result.centers, centres[order])
-    degrees = np.asarray(result.memberships)
-    np.testing.assert_allclose(degrees, memberships(centres)[:, order])
-    assert result.iterations == 5 and (result.partition.assignments == degrees.argmax(axis=1)).all()
-    assert result.cost == pytest.approx((degrees**m * cdist(points, result.centers) ** 2).sum())
-
-
-def test_a_sample_on_several_centres_is_shared():
-    result = fuzzy_cmeans([[0], [0], [4], [8]], 3, init=[[0], [0], [6]], m=1.0001, max_iter=1)
-    assert sorted(np.asarray(result.memberships)[0]) == [0, 0.5, 0.5]
-
-
-@pytest.mark.parametrize("count", [2, 4, 7])
-def test_the_elbow_finds_separate_blobs(count):
-    centres = 20 * np.eye(count)
-    assert elbow(datasets.make_blobs(210, centers=centres, random_state=0)[0]).k == count
-
-
-def test_the_default_elbow_stops_at_the_distinct_samples():
-    assert elbow([[0], [1], [5]] * 9).ks.tolist() == [2, 3]
-    assert elbow([[0], [1], [2], [50], [51], [53]]).k == 2
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -126,12 +89,6 @@ def test_the_default_elbow_stops_at_the_distinct_samples():
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
-
-
-def test_a_large_fuzzifier_does_not_stay_at_its_start():
-    result = fuzzy_cmeans(IRIS, 3, m=17)
-    moved = fuzzy_cmeans(IRIS, 3, m=17, init=result.centers + 0.05)
-    assert result.iterations > 1 and result.cost <= moved.cost * 1.01
 
 
 def test_starting_centres_are_read_by_column_name():

@@ -1,0 +1,128 @@
+"""What k-means and fuzzy c-means start from: checked samples, and the first centres."""
+
+import copy
+import math
+from numbers import Real
+from typing import TypeAlias
+
+import numpy as np
+
+from fuzzyrel.clustering.notes import on_units
+from fuzzyrel.degrees import Array
+from fuzzyrel.kernels.distances.metric import Targets
+from fuzzyrel.kernels.runtime.threads import in_slices
+from fuzzyrel.relation import MatrixLike
+from fuzzyrel.relation.labels import Labels
+from fuzzyrel.samples.measures import Metric
+from fuzzyrel.samples.reading import Samples, Space, read_samples, whole_number
+from fuzzyrel.tuning import clustering as tuning
+
+# The distance kernels work on panels of this many samples, so a slice must start on a multiple.
+PANEL = 32
+
+# It is quoted so that NumPy's random module is loaded only when it is used.
+Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
+
+
+def distinct_rows(values: Array, enough: int) -> int:
+    """Return the number of distinct rows, or any number from `enough` on if there are so many."""
+    for rows in (values[: tuning.FIRST_ROWS_PER_CLASS * enough], values):
+        # Rows are compared as bytes, and adding 0.0 turns -0.0 into 0.0.
+        count = len(np.unique(np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}")))
+        if count >= enough:
+            break
+    return count
+
+
+def generator(seed: Seed) -> "np.random.Generator":
+    """Return NumPy's generator for a seed. A generator is used as it is, and so moves on."""
+    if isinstance(seed, Real):
+        seed = whole_number(seed, "seed", 0)
+    try:
+        return np.random.default_rng(seed)
+    except TypeError:
+        raise TypeError(
+            f"seed must be a whole number, a NumPy Generator or None; got {seed!r}"
+        ) from None
+
+
+class Problem:
+    """Samples to be split among k centres.
+
+    `points` are the samples, moved and scaled so that no square overflows. All centres and costs of
+    a run are in their units. A sample's cost is its reduced distance to its centre: the square of a
+    Euclidean distance, or any other distance itself. `passes` is the expected number of iterations,
+    which decides whether kernels are worth loading.
+    """
+
+    def __init__(self, samples: Samples, k: int, metric: Metric, passes: int) -> None:
+        self.samples, self.k, self.metric = samples, whole_number(k, "k"), metric
+        if (distinct := distinct_rows(samples.values, self.k)) < self.k:
+            raise ValueError(f"k = {k} is more than the number of distinct samples, {distinct}")
+        self.space = Space.of(samples.values)
+        self.points, self.size = self.space.points, len(samples.values)
+        self.targets = Targets(metric.pairing(self.points), self.size * self.k * passes)
+        self.notes = on_units(self.space, samples.columns)
+
+    def with_k(self, k: int) -> "Problem":
+        """Return the same problem for a k that is known not to exceed the distinct samples."""
+        other = copy.copy(self)
+        other.k = k
+        return other
+
+    @property
+    def slice_size(self) -> int:
+        """The samples in one slice: whole panels, and at least eight so as to outweigh a call."""
+        most = min(tuning.SLICE_DISTANCES // self.k, tuning.SLICE_SAMPLES)
+        return PANEL * max(8, most // PANEL)
+
+    def costs(self, centres: Array, span: slice) -> Array:
+        """Return the reduced distances, with a row for each centre and a column for each sample."""
+        return self.targets.keys(self.metric.pairing(centres), span)
+
+    def given_centres(self, init: MatrixLike) -> Array:
+        """Read a user's starting centres as points. Named columns are matched by name."""
+        if isinstance(init, str):
+            raise TypeError(
+                f"init gives the starting centres, not {init!r}; leave it out for k-means++"
+            )
+        given, own = read_samples(init, 1), self.samples.columns
+        centres = given.values
+        if given.columns is not None and own is not None and list(given.columns) != list(own):
+            order = Labels.read(own, "columns").order_of(Labels.read(given.columns, "columns"))
+            centres = centres if order is None else centres[:, order]
+        if centres.shape != (self.k, self.points.shape[1]):
+            raise ValueError(
+                f"init gives the k starting centres, so its shape is "
+                f"{(self.k, self.points.shape[1])}; got {centres.shape}"
+            )
+        return np.asarray((centres - self.space.origin) / self.space.unit)
+
+    def spread_centres(self, random: "np.random.Generator") -> Array:
+        """Draw starting centres by k-means++.
+
+        Each next centre is the best of a few samples, which are drawn in proportion to their cost.
+        See Arthur and Vassilvitskii (2007), k-means++: the advantages of careful seeding.
+        """
+        chosen, costs = [], np.full(self.size, np.inf)
+        trials = random.integers(self.size, size=1)
+        for _ in range(self.k):
+            best, costs = self._best_trial(trials, costs)
+            chosen.append(best)
+            totals = np.cumsum(costs)
+            draws = random.random(2 + int(math.log(self.k))) * totals[-1]
+            trials = np.searchsorted(totals, draws, "right").clip(max=self.size - 1)
+        return self.points[chosen]
+
+    def _best_trial(self, trials: Array, costs: Array) -> tuple[int, Array]:
+        """Return the sample that lowers the costs most as a further centre, and the new costs."""
+        lowered = np.empty((len(trials), self.size))
+
+        def total(start: int, stop: int) -> Array:
+            span = slice(start, stop)
+            new = self.costs(self.points[trials], span)
+            return np.asarray(np.minimum(new, costs[span], out=lowered[:, span]).sum(axis=1))
+
+        step = tuning.SLICE_SAMPLES // PANEL * PANEL
+        best = int(np.sum(in_slices(total, self.size, step), axis=0).argmin())
+        return trials[best], lowered[best]

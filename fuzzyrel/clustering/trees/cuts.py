@@ -1,0 +1,75 @@
+"""The partitions of a hierarchy, with the labels and the history that they pass on."""
+
+from dataclasses import dataclass
+
+from fuzzyrel.clustering.notes import Note
+from fuzzyrel.clustering.partition import Fingerprint, Origin, Partition
+from fuzzyrel.clustering.trees import agglomeration
+from fuzzyrel.clustering.trees.hierarchy import Hierarchy
+from fuzzyrel.connectives import tnorms
+from fuzzyrel.extension import unwrap
+from fuzzyrel.relation import MatrixLike
+from fuzzyrel.relation.labels import Labels
+from fuzzyrel.relation.properties.definitions import symmetric_store
+from fuzzyrel.samples.measures import Measure
+from fuzzyrel.samples.similarities import OwnMeasure
+
+
+@dataclass(slots=True, eq=False)
+class Cuts:
+    """All that a `PartitionTree` consists of. Its partitions are indexed from 0, the finest."""
+
+    hierarchy: Hierarchy
+    # The constant of the similarity that gave the levels.
+    c: float | None
+    axis: Labels
+    # These three go into the `Origin` of each partition.
+    linkage: str | None
+    is_euclidean: bool = False
+    fingerprint: Fingerprint | None = None
+
+    @staticmethod
+    def of_relation(R: MatrixLike, linkage: str, c: float | None = None) -> "Cuts":
+        """Join the objects of a relation, after checking that it is symmetric."""
+        operand = unwrap(R)
+        if linkage == "single" and operand.tnorm not in (None, tnorms.MIN):
+            raise ValueError(
+                f"the tree gives the cuts of the max-min closure, but R carries the t-norm "
+                f"{operand.tnorm}, whose cuts are no partitions; pass R.with_tnorm('min')"
+            )
+        store = symmetric_store(operand, "a partition tree")
+        hierarchy = agglomeration.of_relation(store, linkage, operand.error_bound)
+        return Cuts(hierarchy, c, operand.rows, linkage)
+
+    @staticmethod
+    def of_samples(
+        measure: Measure | OwnMeasure, axis: Labels, linkage: str, is_euclidean: bool
+    ) -> "Cuts":
+        """Join the samples that a similarity was fitted to."""
+        hierarchy, c = agglomeration.of_samples(measure, linkage)
+        return Cuts(hierarchy, c, axis, linkage, is_euclidean)
+
+    def level(self, index: int) -> float:
+        """Return the level of one partition as a Python number."""
+        hierarchy = self.hierarchy
+        level: float = hierarchy.degree_type.scalars(hierarchy.levels[index : index + 1])[0]
+        return level
+
+    def distance(self, index: int) -> float:
+        """Return the height of one partition as a Python number."""
+        distance: float = self.hierarchy.partition_heights.item(index)
+        return distance
+
+    def partition(self, index: int, reason: str = "", notes: tuple[Note, ...] = ()) -> Partition:
+        """Return one partition. If it was chosen, `reason` says how and `notes` what to doubt."""
+        origin = Origin(
+            self.distance(index),
+            self.hierarchy.level_text(index),
+            reason,
+            notes,
+            self.linkage,
+            self.is_euclidean,
+            self.fingerprint,
+        )
+        marks = self.hierarchy.class_marks(index)
+        return Partition(marks, self.axis, self.level(index), origin=origin)
