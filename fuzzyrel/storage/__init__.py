@@ -1,6 +1,23 @@
-"""Ways to hold a matrix of degrees, behind the one contract `Store`."""
+"""The ways to hold a matrix of degrees, and the choice among them.
 
-from fuzzyrel.storage.choice import (
+Code outside this package holds a `Store`, reads it through the methods of that class, and computes
+with the functions named here. It never asks which storage it has.
+
+Each row of this table imports only from the rows below it:
+
+=========================  =======================================================================
+`choice`                   chooses the method for an operation, by storage, connective and size
+`building`                 chooses the storage for new degrees, and converts between storages
+`sparse`, `tree`, `dask`   one storage each, with the operations that it does on its own kind
+`dense`                    a NumPy array, and the operations on which every storage can fall back
+`store`, `memory`          the contract `Store`, and the refusal of results that cannot fit
+=========================  =======================================================================
+
+To add a storage, subclass `Store` and return it from a function in `building`. Every operation
+then works on it, through `dense`. Wherever it has a faster method, add a case to `choice`.
+"""
+
+from fuzzyrel.storage.building import (
     from_array,
     from_csr,
     from_entries,
@@ -10,11 +27,7 @@ from fuzzyrel.storage.choice import (
     is_dask_array,
     to_dask,
 )
-from fuzzyrel.storage.memory import require_dense, require_memory
-from fuzzyrel.storage.store import (
-    Entries,
-    Excess,
-    Store,
+from fuzzyrel.storage.choice import (
     closure,
     closure_at_pairs,
     constant,
@@ -28,9 +41,13 @@ from fuzzyrel.storage.store import (
     reachable,
     with_diagonal,
 )
-from fuzzyrel.storage.tree import tree_store as from_ultrametric
+from fuzzyrel.storage.memory import require_dense, require_memory
+from fuzzyrel.storage.store import CsrArray, DaskArray, Entries, Excess, Store
+from fuzzyrel.storage.tree import from_ultrametric
 
 __all__ = [
+    "CsrArray",
+    "DaskArray",
     "Entries",
     "Excess",
     "Store",

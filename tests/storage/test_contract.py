@@ -10,6 +10,9 @@ import pytest
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation, FuzzySet, TNorm
+from fuzzyrel.extension import unwrap
+from fuzzyrel.storage.sparse import closures
+from fuzzyrel.tuning import storage as tuning
 from tests import definitions
 from tests.definitions import ON_ARRAYS, RESIDUA, TNORMS
 from tests.storage.samples import SIZE, STORAGES, assert_degrees, held, sample
@@ -38,7 +41,60 @@ def test_reading(storage, dtype):
     assert list(R.levels) == sorted(set(r[r > 0]), reverse=True)
     assert_degrees(R.domain(), r.max(axis=1))
     assert_degrees(R.range(), r.max(axis=0))
-    assert str(R).splitlines()[1:] == str(FuzzyRelation(r)).splitlines()[1:]
+
+
+@each_storage
+@each_type
+def test_printing_shows_the_degrees_in_the_corners(storage, dtype):
+    R, r = sample(storage, dtype=dtype)
+    header, *lines = (line.replace("...", "").split() for line in str(R).splitlines()[1:])
+    table = np.array([line for line in lines if line], float)
+    expected = r[np.ix_(table[:, 0].astype(int), [int(label) for label in header])]
+    assert expected.any()
+    assert np.array_equal(table[:, 1:].astype(dtype), expected)
+
+
+@pytest.fixture(params=[1 << 22, 6 * SIZE], ids=["one band", "bands of seven rows"])
+def band_height(request, monkeypatch):
+    monkeypatch.setattr(tuning, "READ_AT_ONCE", request.param)
+    return min(1 + request.param // SIZE, SIZE)
+
+
+@each_storage
+def test_bands_cover_the_rows_in_order(storage, band_height):
+    R, r = sample(storage)
+    tops, bands = zip(*unwrap(R).bands(), strict=True)
+    assert tops == tuple(range(0, SIZE, band_height))
+    assert np.array_equal(np.vstack(bands), r)
+
+
+@each_storage
+def test_count_pairs(storage, band_height):
+    R, r = sample(storage)
+    for given, degrees in (
+        (R, r),
+        (R.cut(0.9), r >= 0.9),
+        (R.reflexive_closure(), r + np.eye(SIZE)),
+        (R.cut(1, strict=True), 0 * r),
+    ):
+        assert unwrap(given).count_pairs() == sum(degree > 0 for degree in degrees.flat)
+
+
+@each_storage
+@pytest.mark.parametrize("order", ["by class", "one shuffle", "two shuffles"])
+@pytest.mark.parametrize("lefts", [[0, 1, 9, 20, 39], [0, 15, 17]], ids=["square", "oblong"])
+def test_block_maxima(storage, order, lefts, band_height):
+    R, r = sample(storage)
+    tops, shuffled = [0, 1, 9, 20, 39], np.random.default_rng(0).permutation
+    # Sorting the rows of an ultrametric keeps each of its classes together.
+    rows = np.lexsort(np.maximum(r, np.eye(SIZE))) if order == "by class" else shuffled(SIZE)
+    columns = shuffled(SIZE) if order == "two shuffles" else rows
+    expected = [
+        [r[np.ix_(xs, ys)].max() for ys in np.split(columns, lefts[1:])]
+        for xs in np.split(rows, tops[1:])
+    ]
+    maxima = unwrap(R).block_maxima(rows, columns, np.array(tops), np.array(lefts))
+    assert maxima.tolist() == expected
 
 
 @each_storage
@@ -107,7 +163,7 @@ def test_cuts_give_the_relation_back(storage):
 
 
 @each_mixture
-def test_lattice_operators(first, second):
+def test_unions_intersections_and_maps(first, second):
     (R, r), (S, s) = sample(first), sample(second, seed=1)
     assert_degrees(R | S, np.maximum(r, s))
     assert_degrees(R & S, np.minimum(r, s))
@@ -269,15 +325,24 @@ def test_backbone(storage, tnorm, symmetric):
 def test_backbone_of_a_network_that_is_searched(
     tnorm, kind, dtype, symmetric, on_kernels, monkeypatch
 ):
-    monkeypatch.setattr("fuzzyrel.storage.sparse.store.DENSE_FILL", 10)
+    searches, search = [], closures.best_detours
+    monkeypatch.setattr(closures, "best_detours", lambda *a: searches.append(a) or search(*a))
+    monkeypatch.setattr(tuning, "DETOURS_ABOVE", 0)
+    monkeypatch.setattr(tuning, "DETOUR_SHARE", 1)
     r = definitions.matrix(kind, (SEARCHED, SEARCHED)) ** 0.5
     r *= definitions.matrix("uniform", r.shape, seed=1) < 5 / SEARCHED
     r = np.maximum(r, r.T) if symmetric else r
     kept = (definitions.closure(r, tnorm) <= r + 1e-13) & (r > 0) & ~np.eye(SEARCHED, dtype=bool)
     assert 0 < kept.sum() < 0.9 * np.count_nonzero(r)
-    assert_degrees(
-        fuzzyrel.backbone(held("sparse", r.astype(dtype)), tnorm).cut(0, strict=True), kept
-    )
+    # Under min, a spanning tree or the dense closure serves better than a search.
+    for storage, is_searched in (
+        ("sparse", tnorm != "min" or not symmetric),
+        ("dense", tnorm != "min"),
+    ):
+        searches.clear()
+        backbone = fuzzyrel.backbone(held(storage, r.astype(dtype)), tnorm)
+        assert_degrees(backbone.cut(0, strict=True), kept)
+        assert len(searches) == is_searched, storage
 
 
 def _sides(name, r, tnorm):
@@ -320,18 +385,47 @@ def test_checks(name, tnorm):
                 )
 
 
+def _degree_of_inclusion(left, right):
+    """How far left <= right holds everywhere, by the residuum of min."""
+    return np.where(left > right + 1e-13, right, 1).min()
+
+
+def _degree_of_derived_property(name, r):
+    """The degree of a property under min, as docs/properties.md defines it."""
+    is_loop = np.eye(len(r), dtype=bool)
+    if name == "acyclic":
+        closed = definitions.closure(r)
+        return _degree_of_inclusion(np.minimum(closed, closed.T) * ~is_loop, 0 * r)
+    if name == "quasitransitive":
+        strict = np.minimum(r, 1 - r.T)
+        return _degree_of_inclusion(definitions.compose(strict, strict), strict)
+    if name == "crisp":
+        return np.isin(r, (0, 1)).all()
+    if name == "reciprocal":
+        return np.allclose((r + r.T)[~is_loop], 1)
+    sides = {
+        "trichotomous": [(r * is_loop, 0 * r), (1.0 * ~is_loop, abs(r - r.T))],
+        "equivalence": [(1.0 * is_loop, r), (r, r.T), (definitions.compose(r, r), r)],
+    }
+    return min(_degree_of_inclusion(*each) for each in sides[name])
+
+
 @each_storage
 @pytest.mark.parametrize(
     "name", ["acyclic", "quasitransitive", "crisp", "reciprocal", "trichotomous", "equivalence"]
 )
-def test_derived_checks_agree_with_dense_storage(storage, name):
-    R, r = sample(storage, size=130)
-    for given, degrees in (
-        (R, r),
-        (R.cut(0.8).reflexive_closure(), np.maximum(r >= 0.8, np.eye(130))),
-    ):
-        verdict, expected = given.check(name), FuzzyRelation(degrees).check(name)
-        assert (bool(verdict), verdict.degree) == (bool(expected), expected.degree)
+def test_derived_checks(storage, name):
+    size = 130
+    r, same = sample("tree", size=size)[1], np.eye(size)
+    cases = [r, np.maximum(r, same), np.maximum(r >= 0.8, same), same, 0.5 + 0.5 * same]
+    if storage != "tree":
+        order = np.triu(1 - same)
+        cases += [sample(storage, size=size)[1], order, 0.75 * order + 0.25 * order.T]
+    degrees = [float(_degree_of_derived_property(name, each)) for each in cases]
+    assert storage == "tree" or min(degrees) < max(degrees) == 1
+    for each, degree in zip(cases, degrees, strict=True):
+        verdict = held(storage, each).check(name)
+        assert (bool(verdict), verdict.degree) == (degree == 1, pytest.approx(degree))
 
 
 @each_storage

@@ -1,8 +1,14 @@
-"""Products and closures of dense floats: on NumPy or on kernels, by formula or by generator.
+"""Products and closures of dense floats. Two choices are made here, one after the other.
 
-Where T(x, y) is f⁻¹(f(x) + f(y)), the largest T is at the least sum, so the powers and logarithms
-of f are paid for n² times and not n³.
+The first is whether to use an additive generator f, for which T(x, y) = f⁻¹(f(x) + f(y)). It turns
+degrees into lengths, and the largest T is at the least sum. The powers and logarithms of f are then
+paid for n² times and not n³. Wherever that would lose digits, the t-norm's own formula is used.
+
+The second is whether the loops run in NumPy or on kernels. The kernels are imported inside
+functions, so that small inputs do not load Numba.
 """
+
+from collections.abc import Hashable
 
 import numpy as np
 
@@ -13,23 +19,25 @@ from fuzzyrel.kernels.codegen.program import can_record
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
 from fuzzyrel.kernels.runtime.threads import in_bands
 from fuzzyrel.storage.dense import generic
+from fuzzyrel.tuning import storage as tuning
 
-# From this many triples on, a generator saves more than the way there and back costs.
-GENERATOR_TRIPLES = 50_000
-# A product of a few rows or columns reads each entry about once, as packing it would.
-THIN = 2
+# Lengths within these limits have all their digits, and their sums do not overflow.
+_SHORTEST, _LONGEST = 1e-300, 1e300
+# A sum of lengths may be off by this share of itself.
+_LENGTH_ERROR = 1e-15
 
 
 def product(a: Array, b: Array, connective: Connective) -> Array:
+    """Compose two matrices of one float type."""
     if a.dtype == np.float32 and connective.needs_float64:
         return connective.narrowed(product(a.astype(float), b.astype(float), connective))
     triples = a.size * b.shape[1]
-    if _has_generator(connective, triples) and min(*a.shape, b.shape[1]) > THIN:
+    if _suits_generator(connective, triples) and min(*a.shape, b.shape[1]) > tuning.THIN_SIDE:
         # Beside 0 and 1 every t-norm is min, which unlike the generator rounds nothing.
         if _is_crisp(a) or _is_crisp(b):
             return product(a, b, MIN.conjunction)
-        left = _lengths(a, connective)
-        right = left if a is b else _lengths(b, connective)
+        left = _to_lengths(a, connective)
+        right = left if a is b else _to_lengths(b, connective)
         if left is not None and right is not None:
             out = _product(left, right, LENGTHS)
             doubtful = _to_degrees(out, connective)
@@ -40,37 +48,42 @@ def product(a: Array, b: Array, connective: Connective) -> Array:
 
 
 def _product(a: Array, b: Array, semiring: Semiring) -> Array:
-    # Only libraries' logarithms and users' functions may round differently in a kernel.
+    """Compose by the semiring's own formula, on kernels if the job is large enough."""
+    # A small job may follow a large one onto the kernels only if they give the same bits.
     job = (semiring, a.dtype) if semiring.compiles_to_same_bits else None
-    if min(len(a), b.shape[1]) > THIN and _on_kernels(semiring, a.size * b.shape[1], job):
+    is_thin = min(len(a), b.shape[1]) <= tuning.THIN_SIDE
+    if not is_thin and _suits_kernels(semiring, a.size * b.shape[1], job):
         from fuzzyrel.kernels.products import dense as products
 
         return products.product(a, b, semiring)
     return generic.product(degree_type_of(a), a, b, semiring)
 
 
-def closure(a: Array, connective: Connective) -> Array:
-    if connective.is_order_only:
-        if not _on_kernels(connective, a.size * len(a), ("closure", a.dtype)):
-            return generic.closure(degree_type_of(a), a, connective)
+def closure(a: Array, tnorm: Connective) -> Array:
+    """Find the transitive closure of a square matrix of floats."""
+    triples = a.size * len(a)
+    if tnorm.is_max_min:
+        if not _suits_kernels(tnorm, triples, ("closure", a.dtype)):
+            return generic.closure(degree_type_of(a), a, tnorm)
         from fuzzyrel.kernels.graphs import reachability
 
         return reachability.closure(a)
     if a.dtype == np.float32:  # Its rounding would add up along a path.
-        return FLOAT32.convert(closure(a.astype(float), connective))
-    given = _lengths(a, connective) if _has_generator(connective, a.size * len(a)) else None
-    if given is not None:
-        out = _closure(given, LENGTHS)
-        unbeaten = out == given
-        if not _to_degrees(out, connective).any():
+        return FLOAT32.convert(closure(a.astype(float), tnorm))
+    lengths = _to_lengths(a, tnorm) if _suits_generator(tnorm, triples) else None
+    if lengths is not None:
+        out = _closure(lengths, LENGTHS)
+        unbeaten = out == lengths
+        if not _to_degrees(out, tnorm).any():
             # The way back rounds, which must neither move nor lower a degree that was given.
             np.copyto(out, a, where=unbeaten)
             return np.maximum(out, a, out=out)
-    return _closure(a, connective)
+    return _closure(a, tnorm)
 
 
 def _closure(a: Array, semiring: Semiring) -> Array:
-    if not _on_kernels(semiring, a.size * len(a), None):
+    """Close float64 by the semiring's own formula, on kernels if the job is large enough."""
+    if not _suits_kernels(semiring, a.size * len(a), None):
         return generic.closure(FLOAT64, a, semiring)
     from fuzzyrel.kernels.products import dense as products
 
@@ -81,48 +94,50 @@ def _closure(a: Array, semiring: Semiring) -> Array:
 
 
 def _is_crisp(a: Array) -> bool:
+    """Return whether all degrees are 0 or 1. The first row is enough to rule out most matrices."""
     return all(((part == 0) | (part == 1)).all() for part in (a[:1], a))
 
 
-def _on_kernels(semiring: Semiring, triples: int, job: object) -> bool:
+def _suits_kernels(semiring: Semiring, triples: int, job: Hashable) -> bool:
     return worth_compiling(1e-9 * triples * semiring.cost, job) and can_record(semiring)
 
 
-def _has_generator(connective: Connective, triples: int) -> bool:
-    return connective.generator is not None and triples >= GENERATOR_TRIPLES
+def _suits_generator(connective: Connective, triples: int) -> bool:
+    return connective.generator is not None and triples >= tuning.GENERATOR_TRIPLES
 
 
-def _lengths(a: Array, connective: Connective) -> Array | None:
-    """The generator of each degree, or None if one of them overflows or underflows."""
-    assert connective.generator
-    generator, out = connective.generator.to_length, np.empty(a.shape)
+def _to_lengths(a: Array, tnorm: Connective) -> Array | None:
+    """Return the generator of each degree, or None if one of them overflows or underflows."""
+    assert tnorm.generator
+    to_length, out = tnorm.generator.to_length, np.empty(a.shape)
 
-    def band(rows: slice) -> bool:
+    def convert(rows: slice) -> bool:
         degrees = a[rows]
         with np.errstate(all="ignore"):
-            lengths = np.abs(generator(FLOAT64, degrees), out=out[rows])
+            lengths = np.abs(to_length(FLOAT64, degrees), out=out[rows])
         zero, one = degrees == 0, degrees == 1
-        is_safe = (lengths > 1e-300) & (lengths < 1e300) | zero | one
+        is_safe = (lengths > _SHORTEST) & (lengths < _LONGEST) | zero | one
         np.putmask(lengths, zero, np.inf)
         np.putmask(lengths, one, 0)
         return bool(is_safe.all())
 
-    return out if all(in_bands(band, a.shape)) else None
+    return out if all(in_bands(convert, a.shape)) else None
 
 
-def _to_degrees(lengths: Array, connective: Connective) -> Array:
-    """Invert the generator in place, and tell the rows where that magnifies rounding too much."""
-    assert connective.generator
-    inverse, error_bound = (
-        connective.generator.to_degree,
-        connective.error_after(FLOAT64.error_bound),
-    )
+def _to_degrees(lengths: Array, tnorm: Connective) -> Array:
+    """Turn lengths into degrees in place, and return which rows are in doubt.
 
-    def band(rows: slice) -> Array:
+    A row is in doubt if the rounding error of a length could move its degree by more than
+    comparisons forgive, as it can where the inverse of the generator is steep.
+    """
+    assert tnorm.generator
+    to_degree, error_bound = tnorm.generator.to_degree, tnorm.error_after(FLOAT64.error_bound)
+
+    def convert(rows: slice) -> Array:
         with np.errstate(all="ignore"):
-            nudged = inverse(FLOAT64, lengths[rows] * (1 - 1e-15))
-            degrees = np.fmax(inverse(FLOAT64, lengths[rows]), 0, out=lengths[rows])
+            nudged = to_degree(FLOAT64, lengths[rows] * (1 - _LENGTH_ERROR))
+            degrees = np.fmax(to_degree(FLOAT64, lengths[rows]), 0, out=lengths[rows])
         np.minimum(degrees, 1, out=degrees)
         return np.asarray(np.any(nudged > error_bound.ceiling(FLOAT64, degrees), axis=1))
 
-    return np.concatenate(in_bands(band, lengths.shape))
+    return np.concatenate(in_bands(convert, lengths.shape))

@@ -1,4 +1,4 @@
-"""A chain of operations gives the same answers in floats as in fractions, however it is computed.
+"""Several operations in a row give the same answers in floats as in fractions, by every method.
 
 A case is a few relations with short decimals and some random steps. Each is run in fractions, and
 then in floats on every storage, at sizes and settings on both sides of each switch of algorithm.
@@ -16,10 +16,7 @@ from scipy import sparse
 import fuzzyrel
 from fuzzyrel import FuzzyRelation
 from fuzzyrel.relation.properties import inequalities
-from fuzzyrel.storage import tree as tree_storage
-from fuzzyrel.storage.dense import floats
-from fuzzyrel.storage.dense import store as dense
-from fuzzyrel.storage.sparse import store as sparse_storage
+from fuzzyrel.tuning import storage as storage_tuning
 
 # Under these, every degree stays a multiple of 1/80 or a product of a few short decimals, so
 # different fractions lie further apart than floats forgive.
@@ -53,12 +50,16 @@ HOLDERS = {
 }
 # Each setting moves every switch to one side, so that small cases reach the methods of large ones.
 FOR_LARGE_INPUTS = [
-    (dense, "TINY_TRIPLES"),
-    (floats, "GENERATOR_TRIPLES"),
-    (inequalities, "DIRECT_CHOICES"),
-    (sparse_storage, "SMALL_SIZE"),
-    (tree_storage, "LEAST_TREE_SIZE"),
-    (dense, "LEAST_TREE_SIZE"),
+    (inequalities, "DIRECT_CHOICES", 0),
+    (storage_tuning, "TINY_TRIPLES", 0),
+    (storage_tuning, "GENERATOR_TRIPLES", 0),
+    (storage_tuning, "LEAST_TREE_SIZE", 0),
+    (storage_tuning, "LEAST_TREE_CHECK", 0),
+    (storage_tuning, "TREE_PRODUCT_TRIPLES", 0),
+    (storage_tuning, "SEARCHED_ABOVE", 0),
+    (storage_tuning, "DENSE_FILL", 2),
+    (storage_tuning, "DETOURS_ABOVE", 0),
+    (storage_tuning, "DETOUR_SHARE", 2),
 ]
 EXAMPLES = settings().max_examples // 3
 
@@ -127,8 +128,8 @@ def test_on_the_methods_for_small_inputs(storage, multiplying, dtype, on_numpy):
 @pytest.mark.parametrize(("multiplying", "dtype"), KINDS)
 @pytest.mark.parametrize("storage", HOLDERS)
 def test_on_the_methods_for_large_inputs(storage, multiplying, dtype, on_kernels, monkeypatch):
-    for module, switch in FOR_LARGE_INPUTS:
-        monkeypatch.setattr(module, switch, 0)
+    for module, switch, value in FOR_LARGE_INPUTS:
+        monkeypatch.setattr(module, switch, value)
 
     @settings(max_examples=EXAMPLES * (1 if storage == "dask" else 4))
     @given(cases(multiplying))

@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster, get_task_stream
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation, TNorm
-from fuzzyrel.storage.dask import grid as blocked_grid
+from fuzzyrel.storage.dask import grids
 from tests import definitions
 from tests.storage.samples import assert_degrees, sample
 
@@ -67,7 +67,7 @@ def test_a_bad_degree_comes_back_as_a_value_error(client):
 def test_blocks_are_split_to_suit_the_workers_memory(client):
     R = FuzzyRelation(da.zeros((16_000, 16_000), chunks=8000))
     block_bytes = 8 * np.prod((R @ R).to_dask().chunksize)
-    assert block_bytes <= MEMORY_LIMIT / blocked_grid.BLOCKS_PER_THREAD
+    assert block_bytes <= MEMORY_LIMIT / grids.BLOCKS_PER_THREAD
 
 
 @pytest.mark.parametrize(

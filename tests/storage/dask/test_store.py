@@ -11,8 +11,8 @@ from scipy import sparse
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.storage import from_ultrametric
-from fuzzyrel.storage.dask.store import DaskStore
+from fuzzyrel.extension import unwrap
+from fuzzyrel.storage import from_symmetric_blocks, from_ultrametric
 from tests import definitions
 from tests.storage.samples import assert_degrees, sample
 
@@ -21,7 +21,7 @@ def refuse_to_run(*args, **kwargs):
     raise AssertionError("a computation was started")
 
 
-def test_operations_stay_lazy_and_blocked():
+def test_operations_stay_lazy_and_in_blocks():
     with dask.config.set(scheduler=refuse_to_run):
         R = FuzzyRelation(da.random.default_rng(0).random((40, 40), chunks=10))
         others = [sample(storage)[0] for storage in ("dense", "sparse", "tree")]
@@ -142,7 +142,7 @@ def _symmetric(kind, n=60):
     return np.maximum(r, r.T)
 
 
-def _closure_by_chain(store):
+def _closure_by_tree(store):
     return from_ultrametric(store.ultrametric(), store.diagonal()).dense()
 
 
@@ -150,16 +150,16 @@ def _closure_by_chain(store):
 @pytest.mark.parametrize("chunks", [-1, (7, 12)])
 def test_the_blocks_forests_merge_into_a_spanning_tree(kind, chunks):
     r = _symmetric(kind, 90)
-    store = FuzzyRelation(da.from_array(r, chunks))._operand.store
+    store = unwrap(da.from_array(r, chunks)).store
     assert store.is_symmetric()
-    assert np.array_equal(_closure_by_chain(store), definitions.closure(r))
+    assert np.array_equal(_closure_by_tree(store), definitions.closure(r))
 
 
 @pytest.mark.parametrize("place", [(0, 1), (59, 2), (30, 58)])
 def test_one_degree_breaks_symmetry(place):
     r = _symmetric("uniform")
     r[place] /= 2
-    assert not FuzzyRelation(da.from_array(r, (7, 12)))._operand.store.is_symmetric()
+    assert not unwrap(da.from_array(r, (7, 12))).store.is_symmetric()
 
 
 def test_a_generated_relation_is_asked_for_one_triangle():
@@ -169,11 +169,11 @@ def test_a_generated_relation_is_asked_for_one_triangle():
         assert i <= j
         return dask.delayed(r[parts[i], parts[j]].copy)()
 
-    store = DaskStore.generated(block, [25, 10, 25], r.dtype)
+    store = from_symmetric_blocks(block, [25, 10, 25])
     with dask.config.set(scheduler=refuse_to_run):
         assert store.is_symmetric()
     assert np.array_equal(store.dense(), r)
-    assert np.array_equal(_closure_by_chain(store), definitions.closure(r))
+    assert np.array_equal(_closure_by_tree(store), definitions.closure(r))
 
 
 def test_without_dask_the_error_names_the_extra():

@@ -76,10 +76,10 @@ def test_an_index_outside_the_shape_is_refused(kind):
 
 
 def test_the_storage_of_pairs_follows_their_number():
-    def chain(n):
+    def path(n):
         return [(i, i + 1, 0.5) for i in range(n - 1)]
 
-    assert FuzzyRelation.from_pairs(chain(1024)).storage == "dense"
-    assert FuzzyRelation.from_pairs(chain(1025)).storage == "sparse"
+    assert FuzzyRelation.from_pairs(path(1024)).storage == "dense"
+    assert FuzzyRelation.from_pairs(path(1025)).storage == "sparse"
     assert FuzzyRelation.from_networkx(networkx.path_graph(2000)).storage == "sparse"
     assert FuzzyRelation.identity(10**6).storage == "sparse"

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from fuzzyrel import FuzzyRelation, TNorm, tnorms
 from fuzzyrel.storage import memory
-from fuzzyrel.storage.sparse import products as sparse_products
+from fuzzyrel.storage.sparse import closures
 from tests import definitions
 
 
@@ -25,6 +25,16 @@ def room_for(monkeypatch):
         monkeypatch.setattr(memory, "UNCHECKED_BYTES", 0)
 
     return limit
+
+
+@pytest.fixture
+def found(monkeypatch):
+    """The number of pairs in each piece that a search for a closure hands in."""
+    counts, add = [], closures._Collector.add
+    monkeypatch.setattr(
+        closures._Collector, "add", lambda *each: counts.append(len(each[2].data)) or add(*each)
+    )
+    return counts
 
 
 def uneven(n, dtype=float):
@@ -62,12 +72,13 @@ def test_a_closure_is_refused_only_beyond_its_true_size(tnorm, room_for):
     job = matrix, np.arange(300), tnorms.get(tnorm).conjunction
     count = np.count_nonzero(expected)
     room_for(count)
-    assert (sparse_products.closure_rows(*job).toarray() == expected).all()
-    assert sparse_products.closure_rows(*job, most=count + 1).nnz == count
-    assert sparse_products.closure_rows(*job, most=count) is None
+    assert (closures.closure_rows(*job).toarray() == expected).all()
+    assert closures.closure_rows(*job, give_up_at=count + 1).nnz == count
+    with pytest.raises(closures.TooFullError):
+        closures.closure_rows(*job, give_up_at=count)
     room_for(count - 1)
     with pytest.raises(MemoryError, match="closure fills in") as error:
-        sparse_products.closure_rows(*job)
+        closures.closure_rows(*job)
     assert pairs_named(error) == count
 
 
@@ -89,15 +100,15 @@ def test_terms_that_vanish_take_no_room(tnorm, room_for):
     }
 
 
-def chains(n, length):
+def paths(n, length):
     return sparse.diags_array(1.0 * (np.arange(1, n) % length > 0), offsets=1)
 
 
 @pytest.mark.parametrize(
     ("matrix", "tnorm"),
     [
-        (chains(400_000, 400_000), "min"),
-        (chains(400_000, 20_000), "lukasiewicz"),
+        (paths(400_000, 400_000), "min"),
+        (paths(400_000, 20_000), "lukasiewicz"),
         (
             sparse.random_array(
                 (10**5, 10**5), density=3e-5, random_state=np.random.default_rng(0)
@@ -105,17 +116,26 @@ def chains(n, length):
             "product",
         ),
     ],
-    ids=["a chain", "twenty chains", "a random network"],
+    ids=["a path", "twenty paths", "a random network"],
 )
-def test_a_hopeless_closure_is_refused_after_a_small_part_of_it(matrix, tnorm, monkeypatch):
-    free, found, add = SimpleNamespace(available=8e9), [], sparse_products._Pieces.add
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: free)
-    monkeypatch.setattr(
-        sparse_products._Pieces, "add", lambda *each: found.append(len(each[2].data)) or add(*each)
-    )
+def test_a_hopeless_closure_is_refused_after_a_small_part_of_it(matrix, tnorm, found, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=8e9))
     with pytest.raises(MemoryError, match="closure fills in"):
         FuzzyRelation(matrix).closure(tnorm)
     assert sum(found) < 2e7
+
+
+def test_a_closure_that_stays_sparse_is_searched_once(found):
+    closed = FuzzyRelation(paths(1000, 10)).closure()
+    assert sum(found) == closed.to_sparse().nnz == 100 * 45
+
+
+def test_a_full_closure_stays_sparse_where_a_dense_one_has_no_room(room_for):
+    n = 1200
+    room_for(n * n)
+    closed = FuzzyRelation(paths(n, n)).closure()
+    assert closed.storage == "sparse"
+    assert (closed.to_sparse().toarray() == np.triu(np.ones((n, n)), 1)).all()
 
 
 def test_a_refused_product_takes_little_memory(room_for):
