@@ -126,6 +126,40 @@ def sides(name, r, t):
     )
 
 
+# Each compound with all of its basic parts, so that none leans on another compound.
+COMPOUNDS = {
+    "tolerance": "reflexive symmetric",
+    "preorder": "reflexive transitive",
+    "equivalence": "reflexive symmetric transitive",
+    "partial_order": "reflexive antisymmetric transitive",
+    "linear_order": "reflexive antisymmetric transitive complete",
+    "weak_order": "reflexive transitive complete",
+    "strict_partial_order": "asymmetric transitive",
+    "strict_linear_order": "asymmetric transitive complete",
+    "tournament": "asymmetric complete",
+    "interval_order": "complete ferrers",
+    "semiorder": "complete ferrers semitransitive",
+}
+
+
+def property_degrees(r, tnorm):
+    """How far each property holds, by plain loops over a nested list of integers or fractions."""
+    t, residuum, objects = TNORMS[tnorm], RESIDUA[tnorm], range(len(r))
+    apart = list(itertools.permutations(objects, 2))
+
+    def degree(name, matrix):
+        return min(residuum(left, right) for _, left, right in sides(name, matrix, t))
+
+    found = {name: degree(name, r) for name in INEQUALITIES}
+    strict = [[t(r[x][y], 1 - r[y][x]) for y in objects] for x in objects]
+    found["quasitransitive"] = degree("transitive", strict)
+    found["acyclic"] = degree("antisymmetric", closure_in_loops(r, t))
+    found["crisp"] = int(all(value in (0, 1) for row in r for value in row))
+    found["reciprocal"] = int(all(r[x][y] + r[y][x] == 1 for x, y in apart))
+    found["trichotomous"] = min([found["irreflexive"], *(abs(r[x][y] - r[y][x]) for x, y in apart)])
+    return found | {name: min(map(found.get, parts.split())) for name, parts in COMPOUNDS.items()}
+
+
 KINDS = ["uniform", "two_digit", "crowded", "mostly_zeros", "tiny", "columns", "crisp"]
 
 

@@ -1,14 +1,29 @@
-"""Fuzzy relations and fuzzy sets: labels, operators, properties and display."""
+"""Fuzzy relations and fuzzy sets: labels, operators, properties and display.
+
+`classes` defines `FuzzyRelation` and `FuzzySet`. Each is a thin shell around an `Operand`, which
+holds the degrees, labels, t-norm and rounding error. The operators that the two classes share are
+in their base class, in `fuzzy_array`. A relation inherits four more families of methods, from
+`constructors`, `closures`, `checks` and `conversions`.
+
+The work is done below the classes: `reading` turns users' data into operands, `operands` combines
+them, and `properties` checks them. `labels` matches axes, `display` makes tables, and `inputs` has
+the types of users' arguments.
+
+Two files stand above the classes. `wrapping` passes between them and operands for
+`fuzzyrel.extension`, and `connectives` lets a t-norm be called on labelled degrees.
+"""
 
 from fuzzyrel.connectives import TNorm
+from fuzzyrel.relation.classes import FuzzyRelation, FuzzySet
 from fuzzyrel.relation.connectives import on_labelled
-from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
-from fuzzyrel.relation.fuzzy_set import FuzzySet, is_set
 from fuzzyrel.relation.inputs import MatrixLike, Number, PlainSet, SetLike
-from fuzzyrel.relation.labels import Label
+from fuzzyrel.relation.labels import Label, LabelsLike
 from fuzzyrel.relation.properties.definitions import PROPERTIES
+from fuzzyrel.relation.properties.report import Properties
 from fuzzyrel.relation.properties.verdict import Verdict
+from fuzzyrel.relation.reading.sets import has_labelled_rows, is_set
 
+# T-norms lie in a lower layer, which cannot import relations, so they are given this hook.
 TNorm.on_labelled = on_labelled
 
 __all__ = [
@@ -16,10 +31,13 @@ __all__ = [
     "FuzzyRelation",
     "FuzzySet",
     "Label",
+    "LabelsLike",
     "MatrixLike",
     "Number",
     "PlainSet",
+    "Properties",
     "SetLike",
     "Verdict",
+    "has_labelled_rows",
     "is_set",
 ]

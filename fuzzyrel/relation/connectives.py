@@ -1,20 +1,18 @@
 """A t-norm, its conorm or its residuum, called on relations, fuzzy sets or data frames."""
 
-from typing import Any
-
 import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.connectives import Connective
-from fuzzyrel.degrees import read_level
+from fuzzyrel.degrees import Array, Value, read_level
+from fuzzyrel.relation.classes import FuzzyRelation, FuzzySet
 from fuzzyrel.relation.fuzzy_array import FuzzyArray
-from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
-from fuzzyrel.relation.fuzzy_set import FuzzySet
+from fuzzyrel.relation.operands.operand import Operand
 from fuzzyrel.relation.operands.operations import pointwise
 from fuzzyrel.relation.reading.frames import read_frame
 
 
-def on_labelled(connective: Connective, a: Any, b: Any) -> Any:
+def on_labelled(connective: Connective, a: Value, b: Value) -> FuzzyArray | Array | None:
     """Apply a connective at each place, matched by label. Plain numbers and arrays give None.
 
     With a relation or a fuzzy set among the arguments, the result is one too. Two frames give an
@@ -30,17 +28,15 @@ def on_labelled(connective: Connective, a: Any, b: Any) -> Any:
                 "a frame and a series cannot be matched place by place; make a relation of the "
                 "series with FuzzySet(series).extend(columns), or give arrays to broadcast"
             )
-        return np.array(
-            on_labelled(connective, (FuzzySet if frame.is_series else FuzzyRelation)(a), b)
-        )
+        labelled = FuzzySet(a) if frame.is_series else FuzzyRelation(a)
+        return np.array(on_labelled(connective, labelled, b))
     return None
 
 
-def _like(model: FuzzyArray, given: Any) -> Any:
-    """An argument as an operand. A single degree stands at every place of the model."""
+def _like(model: FuzzyArray, given: Value) -> Operand:
+    """Read an argument as an operand. A single degree stands at every place of the model."""
     if isinstance(given, FuzzyArray) or np.ndim(given) or read_frame(given):
         return model._read(given)
-    store = storage.from_array(
-        np.broadcast_to(read_level(given, "the degree"), model._operand.store.shape)
-    )
+    degree = read_level(given, "the degree")
+    store = storage.from_array(np.broadcast_to(degree, model._operand.shape))
     return model._operand.holding(store, store.degree_type.error_bound)

@@ -1,8 +1,11 @@
-"""Tables as text, HTML and LaTeX, abridged when they are large."""
+"""Tables as text, HTML and LaTeX, which are abridged when they are large.
+
+`html` and SymPy are imported by the functions that need them, to keep start-up quick.
+"""
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,26 +14,27 @@ from fuzzyrel.relation.operands.operand import Operand
 
 MOST_ROWS, MOST_COLUMNS, WIDEST_LABEL = 24, 16, 32
 GAP = "..."
+# Unicode's categories of control and format characters, surrogates and line separators.
+_UNPRINTABLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_Item = TypeVar("_Item")
 
 
-def printable(label: Any) -> str:
-    """A label on one line, with nothing in it that a terminal would obey."""
+def printable(label: object) -> str:
+    """Return a label on one line, with nothing in it that a terminal would obey."""
     text = str(label)
     if text.isprintable():
         return text
-    return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf", "Cs", "Zl", "Zp") else c
-        for c in text
-    )
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in _UNPRINTABLE else c for c in text)
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 class" or "2,000 classes"."""
     plural = "es" if noun.endswith("s") else "s"
     return f"{count:,} {noun}{plural * (count != 1)}"
 
 
 def width(text: str) -> int:
-    """The columns that text takes on a terminal."""
+    """Return the number of columns that some text takes on a terminal."""
     if text.isascii():
         return len(text)
     return sum(
@@ -40,7 +44,7 @@ def width(text: str) -> int:
 
 
 def text_table(table: Sequence[Sequence[str]], align: str = "<") -> str:
-    """Rows of cells in aligned columns. `align` has a "<" for each that is flush left."""
+    """Set rows of cells in aligned columns. `align` has a "<" for each one that is flush left."""
     table = [[printable(cell) for cell in row] for row in table]
     widths = [max(map(width, column)) for column in zip(*table, strict=True)]
 
@@ -52,7 +56,7 @@ def text_table(table: Sequence[Sequence[str]], align: str = "<") -> str:
 
 
 def html_table(table: Sequence[Sequence[str]], caption: str = "") -> str:
-    """The first row and the first column are headings."""
+    """Set rows of cells as an HTML table, in which the first row and column are headings."""
     import html
 
     def cell(text: str, heading: bool) -> str:
@@ -69,22 +73,25 @@ def html_table(table: Sequence[Sequence[str]], caption: str = "") -> str:
 
 
 def shown(count: int, most: int) -> Array:
-    """The positions to show of so many: all, or the first and the last few."""
+    """Return the positions to show among `count`: all of them, or the first and the last few."""
     edge = most // 4
     return np.arange(count) if count <= most else np.r_[:edge, count - edge : count]
 
 
-def _with_gap(items: list[Any], count: int, gap: Any) -> list[Any]:
+def _with_gap(items: list[_Item], count: int, gap: _Item) -> list[_Item]:
+    """Put `gap` in the middle of the items, if they are only the two ends of `count` items."""
     half = len(items) // 2
     return items if len(items) == count else [*items[:half], gap, *items[half:]]
 
 
-def _name(label: Any) -> str:
+def _name(label: object) -> str:
+    """Return a label as text, shortened if it is too wide."""
     text = str(label)
     return text if len(text) <= WIDEST_LABEL else text[: WIDEST_LABEL - 3] + GAP
 
 
-def _visible(operand: Operand) -> tuple[Array, Array, list[list[Any]]]:
+def _visible(operand: Operand) -> tuple[Array, Array, list[list[float]]]:
+    """Return the positions of the rows and columns to show, and the degrees at them."""
     store = operand.store
     rows, columns = shown(store.shape[0], MOST_ROWS), shown(store.shape[1], MOST_COLUMNS)
     degrees = operand.error_bound.zeroed(store.take(rows[:, None], columns))
@@ -92,7 +99,7 @@ def _visible(operand: Operand) -> tuple[Array, Array, list[list[Any]]]:
 
 
 def cells(operand: Operand) -> list[list[str]]:
-    """A header of column labels, then each row after its label."""
+    """Return a header of column labels, and then each row of degrees after its label."""
     (height, count), (rows, columns, degrees) = operand.store.shape, _visible(operand)
     header = ["", *_with_gap([_name(label) for label in operand.columns.at(columns)], count, GAP)]
     body = [
@@ -103,6 +110,7 @@ def cells(operand: Operand) -> list[list[str]]:
 
 
 def latex_matrix(operand: Operand) -> str:
+    """Return exact or symbolic degrees as a LaTeX matrix, without labels."""
     import sympy
 
     (height, count), (_, _, degrees) = operand.store.shape, _visible(operand)
@@ -115,7 +123,7 @@ def latex_matrix(operand: Operand) -> str:
 
 
 def summary(kind: str, size: str, operand: Operand) -> str:
-    """One line of what is not the default about a relation or a set."""
+    """Return one line with a relation's or a set's size, and whatever is not the default."""
     store = operand.store
     notes = [store.degree_type.name, store.name, f"t-norm {operand.tnorm}" if operand.tnorm else ""]
     return ", ".join([f"{kind} {size}", *(n for n in notes if n not in ("float64", "dense", ""))])

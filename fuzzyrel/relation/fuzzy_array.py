@@ -1,47 +1,40 @@
-"""What fuzzy sets and fuzzy relations share: pointwise operators, comparisons and cuts."""
+"""The base class of fuzzy sets and relations, with the operators, comparisons and cuts of both."""
 
 import operator
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from numbers import Number
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
+from numbers import Number as AnyNumber
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from fuzzyrel import storage
 from fuzzyrel.connectives import MIN, TNorm, TNormLike, complement, tnorms
-from fuzzyrel.degrees import (
-    EXACT,
-    FLOAT32,
-    FLOAT64,
-    NO_ERROR,
-    Array,
-    ErrorBound,
-    degree_type_of,
-    read_level,
-)
-from fuzzyrel.relation.operands import rounding
+from fuzzyrel.degrees import EXACT, FLOAT32, FLOAT64, Array, read_level
+from fuzzyrel.relation.inputs import MatrixLike, Number, SetLike
+from fuzzyrel.relation.operands import comparison, rounding
 from fuzzyrel.relation.operands.alignment import aligned, chosen_tnorm, in_type, shared_tnorm
+from fuzzyrel.relation.operands.comparison import Comparison, both, negated
 from fuzzyrel.relation.operands.mapping import mapped
 from fuzzyrel.relation.operands.operand import Operand, assemble, with_numbered_axes
 from fuzzyrel.relation.operands.operations import pointwise
 from fuzzyrel.relation.reading.frames import read_frame
-from fuzzyrel.storage import Store
 
-if TYPE_CHECKING:
-    pass
-
-# On symbolic degrees it is the condition under which it is true; see `relation/inputs.py`.
-Truth: TypeAlias = bool
-
-# These ask no operand whether it has a product of its own, so only the conversion can object.
+# These methods of pandas and SciPy never ask their right operand for its own product. They convert
+# it to an array at once, so that conversion is the only place to stop them.
 _ORDINARY_PRODUCTS = {"DataFrame.dot", "Series.dot", "_spbase._matmul_dispatch"}
+# Rounding to this many decimals or fewer wipes out the error of earlier arithmetic.
+_COARSE_DECIMALS = 6
+_FLOAT_TYPES = {"d": FLOAT64, "f": FLOAT32}
 
 
 def _refused(symbol: str, example: str) -> Callable[..., NoReturn]:
-    def method(self: Any, other: Any = None) -> NoReturn:
+    """Make the method of an arithmetic operator, whose error shows what to write instead."""
+
+    def method(self: object, other: object = None) -> NoReturn:
         raise TypeError(
             f"{symbol} has no one meaning for fuzzy degrees; use map, as in {example}, "
             "or | for the union, & for the intersection and ~ for the complement"
@@ -51,10 +44,10 @@ def _refused(symbol: str, example: str) -> Callable[..., NoReturn]:
 
 
 class FuzzyArray(ABC):
-    """Immutable, labelled degrees."""
+    """Immutable, labelled degrees. All of the state is in one `Operand`."""
 
     __slots__ = ("_operand",)
-    # NumPy, pandas and SymPy then leave `array @ R` and `array <= R` to this class.
+    # With these settings, NumPy, pandas and SymPy leave `array @ R` and `array <= R` to this class.
     __array_ufunc__ = None
     __pandas_priority__ = _op_priority = 5000
     __hash__ = None  # type: ignore[assignment]
@@ -62,6 +55,7 @@ class FuzzyArray(ABC):
 
     @classmethod
     def _of(cls, operand: Operand) -> Self:
+        """Make an instance around an operand, without a copy or a check."""
         if operand.rows.is_positional or operand.columns.is_positional:
             operand = with_numbered_axes(operand)
         self = object.__new__(cls)
@@ -70,47 +64,89 @@ class FuzzyArray(ABC):
 
     @classmethod
     @abstractmethod
-    def _read(cls, other: Any) -> Operand:
-        """One of this class, or bare degrees of its kind, as an operand."""
+    def _read(cls, other: object) -> Operand:
+        """Return the operand of an instance of this class, or of bare degrees of its shape."""
 
+    @property
     @abstractmethod
+    def shape(self) -> tuple[int, ...]:
+        """The number of objects along each axis."""
+
     def _shaped(self, degrees: Array) -> Array:
-        """A matrix of degrees in the shape that users know this class by."""
+        """Return a matrix of degrees in the shape that users know this class by."""
+        return degrees
 
     def _place(self, index: tuple[int, ...]) -> str:
+        """Name a place of the operand by its labels, for an error message."""
         return self._operand.place(index)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[[Operand], Self], tuple[Operand]]:
         return self._of, (self._operand,)
 
     @property
     def tnorm(self) -> TNorm:
-        """The t-norm that composition, closure and the checks use: min, unless one was set."""
-        return self._operand.tnorm or tnorms.MIN
+        """The t-norm that composition, closure and the checks use. It is min unless one was set."""
+        return self._operand.tnorm or MIN
 
     def with_tnorm(self, tnorm: TNormLike) -> Self:
-        """The same degrees under another t-norm."""
+        """Return the same degrees under another t-norm.
+
+        Parameters
+        ----------
+        tnorm : str, TNorm or None
+            The t-norm that the result carries. With None it carries none, and so uses min or
+            adopts that of another operand.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            An object that shares the degrees of this one.
+
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzyRelation
+        >>> R = FuzzyRelation([[0.5]]).with_tnorm("product")
+        >>> (R @ R)[0, 0]
+        0.25
+        """
         return self._of(self._operand.with_tnorm(None if tnorm is None else tnorms.get(tnorm)))
 
     @property
-    def dtype(self) -> np.dtype[Any]:
-        """float64, float32, or object for exact and symbolic degrees."""
+    def dtype(self) -> np.dtype[np.generic]:
+        """The NumPy type of the degrees: float64, float32, or object for fractions and symbols."""
         return self._operand.store.degree_type.dtype
 
-    def astype(self, kind: Any) -> Self:
-        """The degrees as `float`, `np.float32` or `Fraction`, which reads 0.8 as 4/5."""
-        degree_type = (
-            EXACT if kind is Fraction else {"d": FLOAT64, "f": FLOAT32}.get(np.dtype(kind).char)
-        )
+    def astype(self, kind: DTypeLike | type[Fraction]) -> Self:
+        """Convert the degrees to `float`, `np.float32` or `Fraction`, which reads 0.8 as 4/5.
+
+        Parameters
+        ----------
+        kind : type
+            The new type of degree.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The converted degrees, with the same labels and t-norm.
+
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzySet
+        >>> FuzzySet([0.8]).astype(Fraction)[0]
+        Fraction(4, 5)
+        """
+        operand = self._operand
+        if kind is Fraction:
+            operand.require_numbers("astype(Fraction)")
+        degree_type = EXACT if kind is Fraction else _FLOAT_TYPES.get(np.dtype(kind).char)
         if degree_type is None:
             raise TypeError(f"degrees can be float, np.float32 or Fraction; got {kind!r}")
-        operand = self._operand
-        if degree_type is EXACT:
-            operand.require_numbers("astype(Fraction)")
         error_bound = operand.error_bound.within(degree_type.error_bound)
         return self._of(operand.holding(in_type(operand, degree_type), error_bound))
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[np.float64]:
         if sys._getframe(1).f_code.co_qualname in _ORDINARY_PRODUCTS:
             raise TypeError(
                 "pandas and SciPy would take the ordinary matrix product here; "
@@ -118,11 +154,16 @@ class FuzzyArray(ABC):
             )
         store = self._operand.store
         degrees = store.dense()
-        if copy and not store.holds_array:
+        if copy and not store.holds_array:  # The array is new already.
             return self._shaped(degrees if dtype is None else degrees.astype(dtype, copy=False))
         return self._shaped(np.array(store.degree_type.export(degrees), dtype, copy=copy))
 
+    # A type checker that saw these would accept any attribute, and any arithmetic.
     if not TYPE_CHECKING:
+        __add__ = __radd__ = _refused("+", "R.map(lambda r, s: (r + s) / 2, S)")
+        __sub__ = __rsub__ = _refused("-", "R.map(lambda r, s: np.maximum(r - s, 0), S)")
+        __mul__ = __rmul__ = _refused("*", "R.map(lambda r: 0.5 * r) (composition is R @ S)")
+        __truediv__ = __rtruediv__ = _refused("/", "R.map(lambda r: r / 2)")
 
         def __getattr__(self, name: str) -> NoReturn:
             # xarray never leaves an operator to its right operand, but it asks for this attribute.
@@ -134,61 +175,111 @@ class FuzzyArray(ABC):
             return object.__getattribute__(self, name)
 
     @property
-    def levels(self) -> tuple[Any, ...]:
+    def levels(self) -> tuple[float, ...]:
         """The distinct positive degrees, from the largest down.
 
-        Degrees that differ only by rounding error are one level, and none counts as 0.
+        Degrees that differ only by rounding error are one level. A degree that counts as 0 is none.
         """
         operand = self._operand
         operand.require_numbers("the list of levels")
         degree_type, distinct = operand.store.degree_type, operand.store.distinct()
-        return tuple(
-            degree_type.scalars(
-                rounding.distinct_levels(distinct, degree_type, operand.error_bound)
-            )
-        )
+        levels = rounding.distinct_levels(distinct, degree_type, operand.error_bound)
+        return tuple(degree_type.scalars(levels))
 
-    def _beside(self, other: Any) -> tuple[Operand, Operand]:
-        """Both operands of | or &, which must not carry different t-norms."""
+    def _operands_with(self, other: object) -> tuple[Operand, Operand]:
+        """Return both operands of | or &, and refuse them if they carry different t-norms."""
         operands = self._operand, self._read(other)
         shared_tnorm(operands)
         return operands
 
-    def __or__(self, other: Any) -> Self:
-        """The union: the larger degree at each place."""
-        return self._of(pointwise(*self._beside(other), MIN.disjunction))
+    def __or__(self, other: MatrixLike | SetLike) -> Self:
+        """Return the union, which has the larger degree at each place."""
+        return self._of(pointwise(*self._operands_with(other), MIN.disjunction))
 
-    def __and__(self, other: Any) -> Self:
-        """The intersection: the smaller degree at each place."""
-        return self._of(pointwise(*self._beside(other), MIN.conjunction))
+    def __and__(self, other: MatrixLike | SetLike) -> Self:
+        """Return the intersection, which has the smaller degree at each place."""
+        return self._of(pointwise(*self._operands_with(other), MIN.conjunction))
 
-    __ror__, __rand__ = __or__, __and__
+    __ror__ = __or__
+    __rand__ = __and__
 
-    def union(self, other: Any, tnorm: TNormLike = None) -> Self:
-        """The t-norm's conorm at each place."""
+    def union(self, other: MatrixLike | SetLike, tnorm: TNormLike = None) -> Self:
+        """Return the t-norm's conorm of the two degrees at each place.
+
+        Parameters
+        ----------
+        other : FuzzyRelation, FuzzySet or degrees
+            Degrees on the same objects, which are matched by label.
+        tnorm : str or TNorm, optional
+            The default is the operands' own t-norm, or else min, which gives ``R | S``.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The union, in the order of this operand.
+
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzySet
+        >>> FuzzySet([0.5]).union([0.5], "product")[0]
+        0.75
+        """
         left, right = self._operand, self._read(other)
         return self._of(pointwise(left, right, chosen_tnorm(left, right, tnorm).disjunction))
 
-    def intersection(self, other: Any, tnorm: TNormLike = None) -> Self:
-        """The t-norm at each place."""
+    def intersection(self, other: MatrixLike | SetLike, tnorm: TNormLike = None) -> Self:
+        """Return the t-norm of the two degrees at each place.
+
+        Parameters
+        ----------
+        other : FuzzyRelation, FuzzySet or degrees
+            Degrees on the same objects, which are matched by label.
+        tnorm : str or TNorm, optional
+            The default is the operands' own t-norm, or else min, which gives ``R & S``.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The intersection, in the order of this operand.
+
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzySet
+        >>> FuzzySet([0.5]).intersection([0.5], "product")[0]
+        0.25
+        """
         left, right = self._operand, self._read(other)
         return self._of(pointwise(left, right, chosen_tnorm(left, right, tnorm).conjunction))
 
     def __invert__(self) -> Self:
-        """The complement: 1 less each degree."""
+        """Return the complement, in which each degree x becomes 1 - x."""
         operand = self._operand
         store = storage.pointwise(complement, operand.store)
-        return self._of(
-            operand.holding(store, rounding.after_complement(operand.error_bound, operand.store))
-        )
+        error_bound = rounding.after_complement(operand.error_bound, operand.store)
+        return self._of(operand.holding(store, error_bound))
 
-    def map(self, function: Callable[..., Any], *others: Any) -> Self:
-        """Apply a function to the aligned arrays of degrees: a hedge, or a mix of several.
+    def map(self, function: Callable[..., object], *others: MatrixLike | SetLike) -> Self:
+        """Apply a function to the aligned arrays of degrees, such as a hedge or a mix of several.
 
         The function is first traced, without degrees. If it uses only NumPy's elementwise
         operations and constants, those are applied to the stored degrees, so a relation stays
         sparse or lazy. Any other function is called again with the filled matrices.
 
+        Parameters
+        ----------
+        function : callable
+            It takes one array for this object and one for each of `others`, and returns degrees in
+            the same shape.
+        *others : FuzzyRelation, FuzzySet or degrees
+            More degrees on the same objects, which are matched by label.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The function's results, which are checked to lie in [0, 1].
+
+        Examples
+        --------
         >>> from fuzzyrel import FuzzyRelation
         >>> R = FuzzyRelation([[1, 0.5], [0, 1]])
         >>> R.map(lambda r: r**2)[0, 1], R.map(lambda r, s: (r + s) / 2, R.T)[1, 0]
@@ -196,127 +287,175 @@ class FuzzyArray(ABC):
         """
         operands = [self._operand, *map(self._read, others)]
         joint, stores = aligned(operands)
-        bare = self._of(joint.holding(storage.from_array(np.empty((0, 0)))))
-        store, error_bound = mapped(function, joint, stores, bare._shaped, bare._place)
-        return self._of(
-            assemble(store, joint.rows, joint.columns, shared_tnorm(operands), error_bound)
-        )
+        # Dask sends these two methods with each task, so their object must hold no degrees.
+        empty = self._of(joint.holding(storage.from_array(np.empty((0, 0)))))
+        store, error_bound = mapped(function, joint, stores, empty._shaped, empty._place)
+        tnorm = shared_tnorm(operands)
+        return self._of(assemble(store, joint.rows, joint.columns, tnorm, error_bound))
 
     def round(self, decimals: int = 0) -> Self:
-        """Each degree to some decimals, and halves to the even digit. Rounding makes ties."""
+        """Round each degree, with halves going to the even digit. Rounding can make ties.
+
+        Parameters
+        ----------
+        decimals : int, default 0
+            The number of decimals to keep.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The rounded degrees, in the same type.
+
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzySet
+        >>> FuzzySet([0.25, 0.35]).round(1).levels
+        (0.4, 0.2)
+        """
         operand, decimals = self._operand, operator.index(decimals)
         operand.require_numbers("rounding")
-        degree_type, error_bound = (
-            operand.store.degree_type,
-            operand.error_bound._replace(deferred=frozenset()),
-        )
+        degree_type = operand.store.degree_type
+        # Rounding does not read the deferred error, and Dask would compute it to send a task.
+        known_error = operand.error_bound._replace(deferred=frozenset())
         store = storage.pointwise(
-            lambda x: rounding.rounded(x, decimals, degree_type, error_bound),
+            lambda degrees: rounding.rounded(degrees, decimals, degree_type, known_error),
             operand.store,
             monotone=True,
         )
-        return self._of(operand.holding(store, degree_type.error_bound if decimals <= 6 else None))
+        is_coarse = decimals <= _COARSE_DECIMALS
+        return self._of(operand.holding(store, degree_type.error_bound if is_coarse else None))
 
-    def subs(self, values: Mapping[Any, Any]) -> Self:
-        """Put degrees in for symbols, given as such or by name. The result is exact."""
+    def subs(self, values: Mapping[Any, Number]) -> Self:
+        """Put degrees in for symbols. The result is exact.
+
+        Parameters
+        ----------
+        values : mapping
+            The degree for each symbol. A key is a SymPy symbol or its name.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            Fractions, or expressions where symbols remain. Without symbols, it is this object.
+
+        Examples
+        --------
+        >>> import sympy
+        >>> from fuzzyrel import FuzzySet
+        >>> (~FuzzySet([sympy.Symbol("a")])).subs({"a": 0.25})[0]
+        Fraction(3, 4)
+        """
         operand = self._operand
         if not operand.store.degree_type.symbolic:
             return self
-        from fuzzyrel.degrees.symbolic import substitute
+        from fuzzyrel.degrees.symbolic import substitute  # It loads SymPy.
 
         degrees = substitute(operand.store.dense(), dict(values), self._place)
         return self._of(operand.holding(storage.from_array(degrees)))
 
-    def cut(self, alpha: Any, *, strict: bool = False, tol: float | None = None) -> Self:
-        """The crisp part whose degrees reach `alpha`, or exceed it if `strict`.
+    def cut(self, alpha: Number, *, strict: bool = False, tol: float | None = None) -> Self:
+        """Return the crisp part whose degrees reach `alpha`, or exceed it if `strict`.
 
-        Rounding noise is forgiven, unless `tol` gives an absolute tolerance in its place.
+        Rounding error is forgiven, unless `tol` gives an absolute tolerance in its place.
 
+        Parameters
+        ----------
+        alpha : float
+            The level, in [0, 1].
+        strict : bool, default False
+            Whether to leave out the degrees that equal `alpha`.
+        tol : float, optional
+            Degrees this close to `alpha` count as equal to it. The default is their rounding error.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The α-cut, with degree 1 inside it and 0 outside.
+
+        Examples
+        --------
         >>> from fuzzyrel import FuzzyRelation
         >>> np.asarray(FuzzyRelation([[1 - 0.1 * 6, 0.399999]]).cut(0.4))
         array([[1., 0.]])
         """
-        level, operand = read_level(alpha, "the level alpha"), self._operand
-        store, given = operand.store, degree_type_of(level)
-        if given.symbolic:
-            store = in_type(operand, given)
-        degree_type = store.degree_type
-        scale = FLOAT64 if degree_type.is_float else degree_type
-        error_bound = (
-            operand.error_bound.join(given.error_bound) if degree_type.is_float else NO_ERROR
-        ).replaced(tol)
-        level = scale.convert(level.reshape(1))
-        error_bound = error_bound.settled(level[0]) if degree_type.is_float else error_bound
-        lower = error_bound.cut_bound if tol is None else error_bound.floor
-        bound = error_bound.ceiling(scale, level) if strict else lower(scale, level)
+        level = read_level(alpha, "the level alpha")
+        return self._of(comparison.cut(self._operand, level, strict, tol))
 
-        def reaches(degrees: Array) -> Array:
-            inside = (degree_type.less if strict else degree_type.at_most)(bound, degrees)
-            if degree_type.is_float:
-                return degree_type.convert(inside)
-            return degree_type.where(inside, degree_type.number(1), degree_type.number(0))  # type: ignore[no-any-return]
+    def cuts(self) -> Iterator[tuple[float, Self]]:
+        """Give each of `levels` with its cut, from the smallest cut to the largest.
 
-        return self._of(
-            operand.holding(
-                storage.pointwise(reaches, store, monotone=True), degree_type.error_bound
-            )
-        )
+        Yields
+        ------
+        level : float
+            A level, starting with the highest.
+        cut : FuzzyRelation or FuzzySet
+            The cut at that level, which is computed only when it is reached.
 
-    def cuts(self) -> Iterator[tuple[Any, Self]]:
-        """Each of `levels` with its cut, from the smallest cut to the largest."""
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzySet
+        >>> [(level, np.asarray(cut).tolist()) for level, cut in FuzzySet([0.3, 1]).cuts()]
+        [(1.0, [0.0, 1.0]), (0.3, [1.0, 1.0])]
+        """
         return Cuts(self)
 
-    def _compared(self, other: Any, tol: float | None = None) -> tuple[Store, Store, ErrorBound]:
-        if isinstance(other, Number | np.generic):
+    def _compared(self, other: object, tol: float | None = None) -> Comparison:
+        """Align the degrees with `other` for a comparison, which a single number cannot enter."""
+        if isinstance(other, AnyNumber | np.generic):
             raise TypeError(
                 f"degrees compare with degrees, not with the number {other!r}; "
                 "use cut(alpha) for the places that reach a level, or map"
             )
-        operands = self._operand, self._read(other)
-        joint, (mine, theirs) = aligned(operands)
-        # Beside fractions, given floats are read as written, but computed ones keep their noise.
-        computed = [each.error_bound for each in operands if each.error_bound.is_computed]
-        error_bound = computed[0] if computed and mine.degree_type is EXACT else joint.error_bound
-        return mine, theirs, error_bound.replaced(tol)
+        return Comparison.of(self._operand, self._read(other), tol)
 
-    def __le__(self, other: Any) -> Truth:
-        """Inclusion: no degree is above the other's."""
-        return included(*self._compared(other))
+    def __le__(self, other: MatrixLike | SetLike) -> bool:
+        """Tell whether this is included in `other`, so that no degree is above the other's."""
+        return self._compared(other).is_below()
 
-    def __ge__(self, other: Any) -> Truth:
-        mine, theirs, error_bound = self._compared(other)
-        return included(theirs, mine, error_bound)
+    def __ge__(self, other: MatrixLike | SetLike) -> bool:
+        return self._compared(other).is_above()
 
-    def __lt__(self, other: Any) -> Truth:
-        mine, theirs, error_bound = self._compared(other)
-        return both(
-            included(mine, theirs, error_bound),
-            lambda: negated(included(theirs, mine, error_bound)),
-        )
+    def __lt__(self, other: MatrixLike | SetLike) -> bool:
+        compared = self._compared(other)
+        return both(compared.is_below(), lambda: negated(compared.is_above()))
 
-    def __gt__(self, other: Any) -> Truth:
-        mine, theirs, error_bound = self._compared(other)
-        return both(
-            included(theirs, mine, error_bound),
-            lambda: negated(included(mine, theirs, error_bound)),
-        )
+    def __gt__(self, other: MatrixLike | SetLike) -> bool:
+        compared = self._compared(other)
+        return both(compared.is_above(), lambda: negated(compared.is_below()))
 
-    def equals(self, other: Any, tol: float | None = None) -> Truth:
-        """Whether all degrees agree, within rounding noise or the absolute tolerance `tol`."""
-        mine, theirs, error_bound = self._compared(other, tol)
-        return both(
-            included(mine, theirs, error_bound), lambda: included(theirs, mine, error_bound)
-        )
+    def equals(self, other: MatrixLike | SetLike, tol: float | None = None) -> bool:
+        """Tell whether all degrees agree, within rounding error or the absolute tolerance `tol`.
 
-    def __eq__(self, other: object) -> Truth:
-        is_comparable = isinstance(other, FuzzyArray | Number | list | tuple) or hasattr(
-            other, "shape"
-        )
-        if not (is_comparable or read_frame(other)):
+        Parameters
+        ----------
+        other : FuzzyRelation, FuzzySet or degrees
+            Degrees on the same objects, which are matched by label.
+        tol : float, optional
+            The largest difference to ignore. The default is the rounding error, as for ``==``.
+
+        Returns
+        -------
+        bool
+            The answer. On symbols it is the `Condition` under which the degrees agree.
+
+        Examples
+        --------
+        >>> from fuzzyrel import FuzzySet
+        >>> FuzzySet([0.5]).equals([0.501]), FuzzySet([0.5]).equals([0.501], tol=0.01)
+        (False, True)
+        """
+        compared = self._compared(other, tol)
+        return both(compared.is_below(), compared.is_above)
+
+    def __eq__(self, other: object) -> bool:
+        # A number is let through, so that it gets an error and not a silent False.
+        is_plain = isinstance(other, FuzzyArray | AnyNumber | list | tuple)
+        if not (is_plain or hasattr(other, "shape") or read_frame(other)):
             return NotImplemented
-        return self.equals(other)
+        compared = self._compared(other)
+        return both(compared.is_below(), compared.is_above)
 
-    def __ne__(self, other: object) -> Truth:
+    def __ne__(self, other: object) -> bool:
         equal = self.__eq__(other)
         return equal if equal is NotImplemented else negated(equal)
 
@@ -326,39 +465,22 @@ class FuzzyArray(ABC):
             "R <= S, and write & and | for 'and' and 'or'"
         )
 
-    __add__ = __radd__ = _refused("+", "R.map(lambda r, s: (r + s) / 2, S)")
-    __sub__ = __rsub__ = _refused("-", "R.map(lambda r, s: np.maximum(r - s, 0), S)")
-    __mul__ = __rmul__ = _refused("*", "R.map(lambda r: 0.5 * r) (composition is R @ S)")
-    __truediv__ = __rtruediv__ = _refused("/", "R.map(lambda r: r / 2)")
+
+_Source = TypeVar("_Source", bound=FuzzyArray)
 
 
-class Cuts:
-    """The iterator of `cuts`. Where it is empty, `from_cuts` still learns the objects from it."""
+class Cuts(Generic[_Source]):
+    """The iterator that `cuts` returns.
 
-    def __init__(self, source: FuzzyArray) -> None:
+    It keeps its source, so that `from_cuts` can learn the objects of a relation that has no levels.
+    """
+
+    def __init__(self, source: _Source) -> None:
         self.source, self._levels = source, iter(source.levels)
 
     def __iter__(self) -> Self:
         return self
 
-    def __next__(self) -> tuple[Any, Any]:
+    def __next__(self) -> tuple[float, _Source]:
         level = next(self._levels)
         return level, self.source.cut(level)
-
-
-def included(a: Store, b: Store, error_bound: ErrorBound) -> Truth:
-    if not a.degree_type.symbolic:
-        return next(storage.exceeding(a, b, error_bound), None) is None
-    from fuzzyrel.degrees.symbolic import Condition
-
-    return Condition.all(  # type: ignore[return-value]
-        a.degree_type.at_most(a.dense(), error_bound.ceiling(a.degree_type, b.dense())).flat
-    )
-
-
-def both(first: Truth, second: Callable[[], Truth]) -> Truth:
-    return False if first is False else first & second()
-
-
-def negated(truth: Truth) -> Truth:
-    return not truth if isinstance(truth, bool) else ~truth

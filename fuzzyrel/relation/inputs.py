@@ -1,10 +1,10 @@
-"""The types of what users pass for degrees, for their type checkers.
+"""The types of what users pass for degrees and get back, for their type checkers.
 
 Results are annotated as they are for float degrees: a degree is a `float`, and a comparison a
 `bool`. At run time, exact degrees give a `Fraction`, and symbols an expression or a `Condition`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol, TypeAlias
@@ -16,12 +16,35 @@ class Shaped(Protocol):
     """An array, a data frame, a series, a sparse matrix, a fuzzy relation or a fuzzy set."""
 
     @property
-    def shape(self) -> tuple[int, ...]: ...
+    def shape(self) -> tuple[float, ...]:
+        """The length of each axis. Dask declares these as floats, since one can be NaN."""
+
+
+class LazyFrame(Protocol):
+    """A data frame that has no shape until it is collected, as in Polars."""
+
+    def collect(self) -> Shaped:
+        """Compute the frame."""
 
 
 # One degree or level.
-Number: TypeAlias = float | Fraction | Decimal | np.floating[Any] | np.integer[Any]
+Number: TypeAlias = float | Fraction | Decimal | np.floating[Any] | np.integer[Any] | np.bool_
 # Degrees that can only be a fuzzy set. A mapping's keys are labels, which may be of any type.
-PlainSet: TypeAlias = Sequence[Number] | Mapping[Any, Number]
-SetLike: TypeAlias = Shaped | PlainSet
-MatrixLike: TypeAlias = Shaped | Sequence[SetLike]
+PlainSet: TypeAlias = Sequence[Number] | Mapping[Any, object]
+# mypy infers this for a variable that mixes types of number, such as [[1, 0.8], [0, 1]].
+_MixedList: TypeAlias = list[object]
+SetLike: TypeAlias = Shaped | PlainSet | _MixedList
+MatrixLike: TypeAlias = Shaped | LazyFrame | Sequence[SetLike] | _MixedList
+# Triples (x, y, value), a mapping from (x, y) to the value, or a table of three columns.
+PairsLike: TypeAlias = Iterable[Sequence[object]] | Shaped | LazyFrame
+# The sizes of a Dask array's blocks.
+Chunks: TypeAlias = int | str | Sequence[int | Sequence[int]] | None
+
+# These are objects of optional libraries, which have no types that fuzzyrel can rely on.
+CsrArray: TypeAlias = Any
+DaskArray: TypeAlias = Any
+DataFrame: TypeAlias = Any
+Graph: TypeAlias = Any
+Index: TypeAlias = Any
+Series: TypeAlias = Any
+SympyMatrix: TypeAlias = Any

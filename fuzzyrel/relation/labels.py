@@ -3,13 +3,15 @@
 import functools
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
 from fuzzyrel.degrees import Array
+from fuzzyrel.relation.inputs import Index
 
-Label = Hashable
+Label: TypeAlias = Hashable
+# The types of NaN and of pandas' missing values. They are named, so that pandas stays unloaded.
 _CAN_BE_MISSING = ("float", "NAType", "NaTType")
 
 
@@ -24,6 +26,7 @@ class Labels:
 
     def __init__(self, items: Sequence[Label], positions: dict[Label, int] | None = None) -> None:
         self.items = items
+        # Whether the labels are names that a user gave, and not the default numbers.
         self.given = not isinstance(items, range)
         if positions is not None:
             self.positions = positions
@@ -31,18 +34,20 @@ class Labels:
     @staticmethod
     @functools.lru_cache(maxsize=64)
     def numbered(count: int) -> "Labels":
+        """Return the default labels, 0 to count - 1."""
         return Labels(range(count))
 
     @staticmethod
     @functools.lru_cache(maxsize=64)
     def positional(count: int) -> "Labels":
+        """Return the axis of a bare array, which matches any other axis by position."""
         labels = Labels(range(count))
         labels.is_positional = True
         return labels
 
     @classmethod
-    def read(cls, given: Any, what: str = "labels") -> "Labels":
-        """A user's labels, checked."""
+    def read(cls, given: object, what: str = "labels") -> "Labels":
+        """Check a user's labels. Errors call them `what`."""
         if isinstance(given, Labels):
             return given
         if not isinstance(given, Iterable):
@@ -54,21 +59,21 @@ class Labels:
             raise TypeError(f"{what} must be hashable, like text or numbers; got {error}") from None
         if len(positions) < len(items):
             repeated = next(item for item, count in Counter(items).items() if count > 1)
-            first, second = [
-                i for i, item in enumerate(items) if item == repeated or item is repeated
-            ][:2]
+            places = [i for i, item in enumerate(items) if item == repeated or item is repeated]
             raise ValueError(
-                f"{what} must be distinct; the duplicate {repeated!r} is at {first} and at {second}"
+                f"{what} must be distinct; "
+                f"the duplicate {repeated!r} is at {places[0]} and at {places[1]}"
             )
-        suspect = any(kind.__name__ in _CAN_BE_MISSING for kind in set(map(type, items)))
-        for place, item in enumerate(items if suspect else ()):
-            if type(item).__name__ in _CAN_BE_MISSING and (item != item) is not False:
-                raise ValueError(f"{what} must not be missing; the one at {place} is {item}")
+        if any(kind.__name__ in _CAN_BE_MISSING for kind in set(map(type, items))):
+            for place, item in enumerate(items):
+                # NaN differs from itself, and pandas' NA gives NA for that question.
+                if type(item).__name__ in _CAN_BE_MISSING and (item != item) is not False:
+                    raise ValueError(f"{what} must not be missing; the one at {place} is {item}")
         return cls(items, positions)
 
     @classmethod
-    def counted_or_read(cls, given: Any) -> "Labels":
-        """A user's labels, or their number."""
+    def counted_or_read(cls, given: object) -> "Labels":
+        """Check a user's labels, or number the objects if only their count is given."""
         if not isinstance(given, int | np.integer):
             return cls.read(given)
         if given < 0:
@@ -77,19 +82,22 @@ class Labels:
 
     @functools.cached_property
     def positions(self) -> dict[Label, int]:
+        """The position of each label."""
         return dict(zip(self.items, range(len(self.items)), strict=True))
 
     @functools.cached_property
     def as_tuple(self) -> tuple[Label, ...]:
+        """The labels as users get them."""
         return tuple(self.items)
 
     def __len__(self) -> int:
         return len(self.items)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return (Labels.positional, (len(self),)) if self.is_positional else (Labels, (self.items,))
 
     def position(self, label: Label, what: str) -> int:
+        """Return the position of a label. An error calls the axis `what`."""
         if not self.given and isinstance(label, int | np.integer) and 0 <= label < len(self):
             return int(label)
         try:
@@ -103,8 +111,8 @@ class Labels:
                 f"expected one label, got {label!r}; for several, use restrict"
             ) from None
 
-    def select(self, wanted: Any, what: str) -> tuple["Labels", Array]:
-        """Some of the labels, and their positions."""
+    def select(self, wanted: object, what: str) -> tuple["Labels", Array]:
+        """Return some of the labels, or a single one, with their positions."""
         if isinstance(wanted, str | int) or (
             isinstance(wanted, tuple) and wanted in self.positions
         ):
@@ -113,24 +121,25 @@ class Labels:
         positions = np.array([self.position(each, "labels") for each in labels.items], np.intp)
         return self if self.same(labels) else labels, positions
 
-    def to_pandas(self) -> Any:
-        import pandas
+    def to_pandas(self) -> Index:
+        """Return a pandas index in which each label keeps its type, and tuples stay whole."""
+        import pandas  # It is slow to load, and optional.
 
         is_mixed = self.given and len(set(map(type, self.items))) > 1
         return pandas.Index(self.items, dtype=object if is_mixed else None, tupleize_cols=False)
 
-    def at(self, positions: Array) -> list[Any]:
-        """The labels at some positions."""
+    def at(self, positions: Array) -> list[Label]:
+        """Return the labels at some positions."""
         return list(map(self.items.__getitem__, positions.tolist()))
 
     def same(self, other: "Labels") -> bool:
-        """Whether they are the same labels in the same order."""
+        """Tell whether two axes have the same labels in the same order."""
         if self is other or len(self) != len(other):
             return self is other
         return not (self.given or other.given) or self.as_tuple == other.as_tuple
 
     def order_of(self, other: "Labels") -> Array | None:
-        """Where `other` has each of these labels, if it has just these."""
+        """Return where `other` has each of these labels, or None unless it has just these."""
         if len(self) != len(other) or self.is_positional or other.is_positional:
             return None
         try:
@@ -139,7 +148,11 @@ class Labels:
             return None
 
     def match(self, other: "Labels", mine: str, theirs: str) -> tuple["Labels", Array | None]:
-        """The labels of two axes that meet, and the order to put `other` in, if it must move."""
+        """Return the labels of two axes that meet, and the order to put `other` in if it must move.
+
+        Axes with the same labels match by label. Otherwise they match by position, unless both have
+        given labels. An error calls the axes `mine` and `theirs`.
+        """
         if self.same(other):
             return (self if self.given else other), None
         order = self.order_of(other)
@@ -152,11 +165,15 @@ class Labels:
         return (self if self.given else other), None
 
     def versus(self, other: "Labels") -> str:
+        """Say which labels only one of two axes has, for an error message."""
         return "; ".join(
             f"only the {which} have {listed(extra)}"
             for which, one, two in (("former", self, other), ("latter", other, self))
             if (extra := [item for item in one.items if item not in two.positions])
         )
+
+
+LabelsLike: TypeAlias = Iterable[Label] | Labels
 
 
 class UnknownLabelError(KeyError, ValueError):
@@ -166,8 +183,8 @@ class UnknownLabelError(KeyError, ValueError):
         return str(self.args[0])
 
 
-def plain_labels(given: Iterable[Any]) -> tuple[Label, ...]:
-    """Labels with NumPy's scalars made Python's own, which print plainly."""
+def plain_labels(given: Iterable[Label]) -> tuple[Label, ...]:
+    """Return labels with Python's scalars in place of NumPy's, which print with their type."""
     items = tuple(
         given.tolist() if isinstance(given, np.ndarray) and given.dtype.kind not in "mM" else given
     )
@@ -176,6 +193,7 @@ def plain_labels(given: Iterable[Any]) -> tuple[Label, ...]:
     return items
 
 
+# `np.integer` is not used, since it includes durations, which must stay as they are.
 _NUMPY_SCALARS = (
     np.int_,
     np.intc,
@@ -189,7 +207,7 @@ _NUMPY_SCALARS = (
 
 
 def by_first_use(ids: Array, count: int) -> Array:
-    """For each of some ids, its number when they are ordered by first use; unused ones last."""
+    """Renumber 0 to count - 1 in the order that they first occur in `ids`, unused ones last."""
     firsts = np.full(count, len(ids))
     np.minimum.at(firsts, ids, np.arange(len(ids)))
     numbers = np.empty(count, np.intp)
@@ -197,8 +215,8 @@ def by_first_use(ids: Array, count: int) -> Array:
     return numbers
 
 
-def read_axis(given: Any, count: int, what: str) -> Labels:
-    """The labels for an axis of `count` objects."""
+def read_axis(given: object, count: int, what: str) -> Labels:
+    """Check a user's labels for an axis of `count` objects, or number the objects for None."""
     if given is None:
         return Labels.numbered(count)
     if isinstance(given, set | frozenset):
@@ -211,6 +229,7 @@ def read_axis(given: Any, count: int, what: str) -> Labels:
     return labels
 
 
-def listed(items: Sequence[Any], most: int = 8) -> str:
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """List the first few of some labels for an error message."""
     shown = ", ".join(repr(item) for item in items[:most])
     return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown or "none"

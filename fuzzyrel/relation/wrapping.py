@@ -1,7 +1,6 @@
-"""Between the classes that users hold and the operands that methods work on."""
+"""Passing between the classes that users hold and the operands that methods work on."""
 
-from fuzzyrel.relation.fuzzy_relation import FuzzyRelation
-from fuzzyrel.relation.fuzzy_set import FuzzySet
+from fuzzyrel.relation.classes import FuzzyRelation, FuzzySet
 from fuzzyrel.relation.operands.operand import Operand
 
 

@@ -1,1 +1,7 @@
-"""Labelled degrees, and the operations on them that relations and sets share."""
+"""Labelled degrees, and the operations on them that relations and sets share.
+
+`operand` defines the `Operand` inside each relation and set. `alignment` brings several of them to
+one order, type of degree and t-norm. On aligned operands, `operations` applies a connective,
+`comparison` compares and cuts, and `mapping` applies a user's function, which `tracing` inspects
+first. `rounding` finds the rounding error of each result.
+"""

@@ -10,7 +10,7 @@ from fuzzyrel.storage import Store
 
 
 def shared_tnorm(operands: Sequence[Operand]) -> TNorm | None:
-    """The t-norm that a result carries. Two different ones are an error."""
+    """Return the t-norm that a result carries. It is an error for operands to carry two."""
     first = None
     for operand in operands:
         if first is None:
@@ -25,7 +25,10 @@ def shared_tnorm(operands: Sequence[Operand]) -> TNorm | None:
 
 
 def in_one_type(operands: Sequence[Operand]) -> tuple[list[Store], ErrorBound]:
-    """The operands' degrees in one type, and their noise together. Crisp ones have no say."""
+    """Return the operands' degrees in one type, with the error bound that covers them all.
+
+    The type of the highest rank wins, but a crisp operand has no say, as it fits any type exactly.
+    """
     deciding = operands
     if any(each.store.degree_type is not operands[0].store.degree_type for each in operands):
         # Lazy degrees are taken not to be crisp, since a type is due before any is computed.
@@ -44,22 +47,26 @@ def in_one_type(operands: Sequence[Operand]) -> tuple[list[Store], ErrorBound]:
 
 
 def in_type(operand: Operand, degree_type: DegreeType) -> Store:
-    """An operand's degrees in a type. What counts as 0 in floats is 0 in fractions."""
+    """Return an operand's degrees in another type. What counts as 0 in floats is 0 in fractions."""
     if operand.store.degree_type is degree_type:
         return operand.store
-    return (operand.store if degree_type.is_float else operand.settled_store()).converted(
-        degree_type
-    )
+    store = operand.store if degree_type.is_float else operand.settled_store()
+    return store.converted(degree_type)
 
 
 def aligned(operands: Sequence[Operand]) -> tuple[Operand, list[Store]]:
-    """Operands aligned place by place: the first, with the labels and noise of all, and each."""
+    """Match operands place by place, in the order of the first and in one type of degree.
+
+    The result is the first operand with the labels and error bound of all, and each one's store.
+    """
     first, *others = operands
     rows, columns, ordered = first.rows, first.columns, [first]
     for other in others:
         labelled = (rows.given and other.rows.given) or (columns.given and other.columns.given)
         if other.store.shape != first.store.shape and not labelled:
-            shapes = (each.store.shape[each.rows is ONE_ROW :] for each in (first, other))
+            shapes = (
+                each.shape[1:] if each.rows is ONE_ROW else each.shape for each in (first, other)
+            )
             raise ValueError("the operands must have the same shape; got {} and {}".format(*shapes))
         rows, row_order = rows.match(other.rows, "the first operand's rows", "the second's")
         columns, order = columns.match(other.columns, "the first operand's columns", "the second's")

@@ -1,8 +1,13 @@
-"""A user's function over aligned degrees."""
+"""Applying a user's function to aligned degrees, for `map`.
+
+If `tracing` shows that the function treats each place on its own, the storage applies it to the
+stored degrees alone. Otherwise the function gets the filled matrices. The trace also shows its
+subtractions, from which the rounding error of the result is found.
+"""
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,15 +31,19 @@ from fuzzyrel.storage import Store
 
 
 def mapped(
-    function: Callable[..., Any],
+    function: Callable[..., object],
     joint: Operand,
     stores: list[Store],
     shaped: Callable[[Array], Array],
     place: Place,
 ) -> tuple[Store, ErrorBound]:
-    """The degrees that a function gives for some aligned stores, and their noise."""
+    """Return the degrees that a function gives for some aligned stores, and their error bound.
+
+    `joint` and `stores` come from `aligned`. `shaped` puts a matrix in the shape that the user
+    knows, and `place` names a place in it.
+    """
     degree_type, error_bound = joint.store.degree_type, joint.error_bound.settled()
-    # A root would magnify a degree that counts as 0.
+    # Degrees that count as 0 are set to 0, since a root would magnify them.
     settled = {id(each): joint.holding(each).settled_store() for each in stores}
     stores = [settled[id(each)] for each in stores]
     traced = trace(function, len(stores)) if degree_type.is_float else None
@@ -62,23 +71,24 @@ def mapped(
 
 
 def _error_shares(traced: Trace, error_bound: ErrorBound, *arrays: Array) -> Array:
+    """Return, at each place, the largest share of error that any traced subtraction has there."""
     with np.errstate(all="ignore"):
         shares = (rounding.cancelled(error_bound, *each) for each in traced.differences(*arrays))
         return reduce(np.maximum, shares)
 
 
 class _Mapper(NamedTuple):
-    """The function with its results checked. Dask sends it with each task, so it has no degrees."""
+    """A function whose results are checked. Dask sends it with each task, so it holds no store."""
 
-    function: Callable[..., Any]
+    function: Callable[..., object]
     degree_type: DegreeType
     error_bound: ErrorBound
     shape: tuple[int, int]
-    # A matrix in the shape that the user knows, and the name of a place in it.
     shaped: Callable[[Array], Array]
     place: Place
 
     def checked(self, *arrays: Array) -> Array:
+        """Call the function on whole matrices or on parts, and check that it gives degrees."""
         whole = arrays[0].shape == self.shape
         given = [self.shaped(each) if whole else each for each in arrays]
 
@@ -107,7 +117,6 @@ class _Mapper(NamedTuple):
             if not self.degree_type.is_float and np.all((values == 0) | (values == 1)):
                 values = EXACT.convert(values)
             elif self.error_bound.relative > FLOAT64.error_bound.relative:
-                values = self.error_bound.clipped(
-                    values
-                )  # Reading forgives only the result's own type.
+                # `read_degrees` forgives only the error of the result's own type, not float32's.
+                values = self.error_bound.clipped(values)
         return read_degrees(values, place).reshape(arrays[0].shape)

@@ -1,4 +1,4 @@
-"""`Operand`: what a relation or a fuzzy set consists of."""
+"""`Operand`: the degrees, labels, t-norm and rounding error inside a relation or a fuzzy set."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,16 +10,41 @@ from fuzzyrel.relation.labels import Labels
 from fuzzyrel.relation.operands import rounding
 from fuzzyrel.storage import Entries, Store
 
+# The selection of all rows or all columns.
 EVERY = slice(None)
-# A set's row: not the shared numbering, which a set of one element would mistake for its own.
+# The row of a fuzzy set. With `Labels.numbered(1)`, a set of one object would seem to be square.
 ONE_ROW = Labels(range(1))
 
 
 @dataclass(slots=True, eq=False)
 class Operand:
-    """Degrees with their labels, the t-norm that was set for them if any, and their noise.
+    """Degrees with their labels, the t-norm that was set for them if any, and their rounding error.
 
-    A fuzzy set is an operand of one row. `rows is columns` where they are the same labels.
+    `unwrap` gives the operand of a relation, and `wrap` makes a relation of one. A fuzzy set is an
+    operand of one row. Relations share their operands, so never change one: each method returns a
+    new operand.
+
+    Attributes
+    ----------
+    store : Store
+        The degrees, in any storage. The methods here read them without asking which.
+    rows, columns : Labels
+        The two axes, each with its labels in `items`. For a relation from a set to itself, the two
+        are the same object.
+    tnorm : TNorm or None
+        The t-norm that the user set.
+    error_bound : ErrorBound
+        The most rounding error that the degrees can have. Those within it of 0 count as 0.
+
+    Examples
+    --------
+    >>> from fuzzyrel import FuzzyRelation
+    >>> from fuzzyrel.extension import unwrap, wrap
+    >>> operand = unwrap(FuzzyRelation([[1, 0.8], [0, 0.5]], labels=["a", "b"]))
+    >>> operand.rows.items, operand.diagonal().tolist(), operand.count_pairs()
+    (('a', 'b'), [1.0, 0.5], 3)
+    >>> wrap(Operand.from_array(operand.dense() ** 2, operand.rows, operand.columns))["b", "b"]
+    0.25
     """
 
     store: Store
@@ -30,7 +55,20 @@ class Operand:
 
     @staticmethod
     def from_array(degrees: Array, rows: Labels, columns: Labels) -> "Operand":
-        """An operand of a matrix that is known to hold degrees. The matrix is not copied."""
+        """Make an operand of a matrix that is known to hold degrees, without a copy or a check.
+
+        Parameters
+        ----------
+        degrees : ndarray
+            A matrix of float64, float32 or fractions in [0, 1], which nothing changes afterwards.
+        rows, columns : Labels
+            The axes, as another operand has them.
+
+        Returns
+        -------
+        Operand
+            A dense operand with no t-norm, and only the rounding error of its type.
+        """
         return assemble(storage.from_array(degrees), rows, columns, None)
 
     @property
@@ -54,59 +92,180 @@ class Operand:
         return self.store.prefers_pairs
 
     def dense(self) -> Array:
-        """All degrees as one matrix, which must not be written to."""
+        """Return all degrees as one matrix, which must not be written to.
+
+        Returns
+        -------
+        ndarray
+            The matrix. If it cannot fit in memory, a `MemoryError` is raised before it is filled.
+        """
         return self.store.dense()
 
     def bands(self) -> Iterator[tuple[int, Array]]:
-        """The first row and the degrees of each band of rows, in little memory at a time."""
+        """Give the degrees in bands of rows, which takes little memory at a time.
+
+        Yields
+        ------
+        top : int
+            The position of the band's first row.
+        degrees : ndarray
+            The band, which must not be written to.
+
+        Examples
+        --------
+        >>> from fuzzyrel.extension import unwrap
+        >>> float(sum(band.sum() for top, band in unwrap([[1, 0.5], [0, 1]]).bands()))
+        2.5
+        """
         return self.store.bands()
 
     def diagonal(self) -> Array:
-        """The degree of each object with itself."""
+        """Return the degree of each object with itself.
+
+        Returns
+        -------
+        ndarray
+            One degree for each row of a square operand.
+        """
         return self.store.diagonal()
 
     def count_pairs(self) -> int:
-        """The number of `entries`, found without listing them."""
+        """Count the `entries` without listing them.
+
+        Returns
+        -------
+        int
+            The number of degrees that do not count as 0.
+        """
         return self.settled_store().count_pairs()
 
     def block_maxima(self, rows: Array, columns: Array, tops: Array, lefts: Array) -> Array:
-        """The largest float of each block, with all rows and columns put in the given orders.
+        """Return the largest float of each block, with the rows and columns put in given orders.
 
-        `tops` and `lefts` are the places in those orders at which the blocks begin.
+        Parameters
+        ----------
+        rows, columns : ndarray of int
+            The positions of all rows and of all columns, in their new orders.
+        tops, lefts : ndarray of int
+            The places in those orders at which the blocks begin, ascending from 0.
+
+        Returns
+        -------
+        ndarray
+            A matrix with a row for each of `tops` and a column for each of `lefts`.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from fuzzyrel.extension import unwrap
+        >>> first = np.array([0])
+        >>> unwrap([[0.1, 0.9, 0.4]]).block_maxima(first, np.arange(3), first, np.array([0, 2]))
+        array([[0.9, 0.4]])
         """
         return self.store.block_maxima(rows, columns, tops, lefts)
 
     def in_floats(self) -> "Operand":
-        """The operand with fractions rounded to float64. Floats stay as they are."""
+        """Round fractions to float64. Floats stay as they are.
+
+        Returns
+        -------
+        Operand
+            The operand with float degrees.
+        """
         if self.degree_type.is_float:
             return self
         return self.holding(self.store.converted(FLOAT64), FLOAT64.error_bound)
 
     def settled(self) -> "Operand":
-        """The operand with 0 in place of the degrees that comparisons count as 0."""
+        """Put 0 in place of the degrees that comparisons count as 0.
+
+        Returns
+        -------
+        Operand
+            An operand in which every positive degree is above the rounding error.
+        """
         return self.holding(self.settled_store())
 
     def with_tnorm(self, tnorm: TNorm | None) -> "Operand":
-        """The same degrees under another t-norm."""
+        """Return the same degrees under another t-norm.
+
+        Parameters
+        ----------
+        tnorm : TNorm or None
+            The t-norm to carry, or None to carry none.
+
+        Returns
+        -------
+        Operand
+            An operand that shares the store of this one.
+        """
         return Operand(self.store, self.rows, self.columns, tnorm, self.error_bound)
 
     def with_axes(self, rows: Labels, columns: Labels) -> "Operand":
-        """The same degrees under other labels."""
+        """Return the same degrees under other labels.
+
+        Parameters
+        ----------
+        rows, columns : Labels
+            Axes of the same lengths, which replace the old ones by position.
+
+        Returns
+        -------
+        Operand
+            An operand that shares the store of this one.
+        """
         return Operand(self.store, rows, columns, self.tnorm, self.error_bound)
 
     def between(self, store: Store, rows: Labels, columns: Labels) -> "Operand":
-        """Other degrees on other objects, with this operand's t-norm and rounding error."""
+        """Return other degrees on other objects, with this operand's t-norm and rounding error.
+
+        Parameters
+        ----------
+        store : Store
+            The degrees.
+        rows, columns : Labels
+            Their axes. Columns that are the rows in another order are put in the order of the rows.
+
+        Returns
+        -------
+        Operand
+            The new operand.
+        """
         return assemble(store, rows, columns, self.tnorm, self.error_bound)
 
     def reordered(self, rows: Array | None, columns: Array | None) -> "Operand":
-        """The degrees with their rows and columns in other orders. The labels do not move."""
+        """Return the degrees with their rows and columns in other orders. The labels do not move.
+
+        Parameters
+        ----------
+        rows, columns : ndarray of int, or None
+            The old position of each new row or column. None leaves that axis as it is.
+
+        Returns
+        -------
+        Operand
+            The moved degrees. `with_axes` can then give them the labels that fit.
+        """
         if rows is None and columns is None:
             return self
         selections = (EVERY if order is None else order for order in (rows, columns))
         return self.holding(self.store.restrict(*selections))
 
     def holding(self, store: Store, error_bound: ErrorBound | None = None) -> "Operand":
-        """Other degrees on the same objects."""
+        """Return other degrees on the same objects, with the same t-norm.
+
+        Parameters
+        ----------
+        store : Store
+            Degrees of the same shape.
+        error_bound : ErrorBound, optional
+            Their rounding error. The default is that of this operand.
+
+        Returns
+        -------
+        Operand
+            The new operand.
+        """
         return Operand(
             store,
             self.rows,
@@ -116,34 +275,100 @@ class Operand:
         )
 
     def transposed(self) -> "Operand":
+        """Swap the rows and the columns.
+
+        Returns
+        -------
+        Operand
+            The converse.
+        """
         return Operand(
             self.store.transpose(), self.columns, self.rows, self.tnorm, self.error_bound
         )
 
     def chosen_tnorm(self, given: TNormLike) -> TNorm:
-        """The t-norm that is given for one call, or else the operand's own, or min."""
+        """Return the t-norm for an operation on this operand alone.
+
+        Parameters
+        ----------
+        given : str, TNorm or None
+            The t-norm that the user passed to this call.
+
+        Returns
+        -------
+        TNorm
+            The one that is given, or else the operand's own, or else min.
+        """
         return (self.tnorm or MIN) if given is None else tnorms.get(given)
 
     def conjunction(self, given: TNormLike) -> Connective:
-        """The `chosen_tnorm` as a connective that forgives this operand's rounding error."""
+        """Return the `chosen_tnorm` as a connective that forgives this operand's rounding error.
+
+        Parameters
+        ----------
+        given : str, TNorm or None
+            The t-norm that the user passed to this call.
+
+        Returns
+        -------
+        Connective
+            The t-norm, for a product or a closure.
+        """
         return self.chosen_tnorm(given).conjunction.forgiving(self.error_bound)
 
     def settled_store(self) -> Store:
-        """The degrees, with 0 in place of those that comparisons count as 0."""
+        """Return the degrees of `settled`, without the labels.
+
+        Returns
+        -------
+        Store
+            The degrees, with 0 in place of those that comparisons count as 0.
+        """
         return zeroed(self.store, self.error_bound)
 
     def entries(self) -> Entries:
-        """The pairs whose degrees do not count as 0."""
+        """Return the pairs whose degrees do not count as 0, row by row.
+
+        Returns
+        -------
+        Entries
+            Three arrays of one length: the positions `rows` and `columns`, and the `degrees`.
+
+        Examples
+        --------
+        >>> from fuzzyrel.extension import unwrap
+        >>> entries = unwrap([[0, 0.8], [0.3, 0]]).entries()
+        >>> entries.rows.tolist(), entries.columns.tolist(), entries.degrees.tolist()
+        ([0, 1], [1, 0], [0.8, 0.3])
+        """
         entries, zero = self.store.entries(), self.error_bound.absolute
         if not zero or entries.degrees.min(initial=1) > zero:
             return entries
         return Entries(*(part[entries.degrees > zero] for part in entries))
 
     def error_of_paths(self, connective: Connective) -> ErrorBound:
-        """The noise of the closure under a t-norm."""
+        """Return the rounding error of the closure, in which the errors along a path add up.
+
+        Parameters
+        ----------
+        connective : Connective
+            The t-norm that combines the steps of a path.
+
+        Returns
+        -------
+        ErrorBound
+            A bound for paths of up to n steps.
+        """
         return rounding.after_paths(self.error_bound, connective, self.store, len(self.rows))
 
     def require_one_set(self, what: str) -> None:
+        """Raise a `ValueError` unless the rows and the columns are the same objects.
+
+        Parameters
+        ----------
+        what : str
+            The operation that needs this, such as "a closure". The message begins with it.
+        """
         if self.rows is self.columns:
             return
         if len(self.rows) != len(self.columns):
@@ -157,8 +382,15 @@ class Operand:
         )
 
     def require_numbers(self, what: str) -> None:
+        """Raise an error if the degrees have symbols, which leave their order open.
+
+        Parameters
+        ----------
+        what : str
+            The operation that needs the order, such as "rounding". The message begins with it.
+        """
         if self.store.degree_type.symbolic:
-            from fuzzyrel.degrees.symbolic import refusal
+            from fuzzyrel.degrees.symbolic import refusal  # It loads SymPy.
 
             raise refusal(
                 f"{what} depends on the order of the degrees, which symbols leave open; "
@@ -166,10 +398,23 @@ class Operand:
             )
 
     def place(self, index: tuple[int, ...]) -> str:
+        """Name a place by its labels, for an error message.
+
+        Parameters
+        ----------
+        index : tuple of int
+            The positions of a row and a column.
+
+        Returns
+        -------
+        str
+            Text such as "degree at (a, b)".
+        """
         return f"degree at ({self.rows.items[index[0]]}, {self.columns.items[index[1]]})"
 
 
 def zeroed(store: Store, error_bound: ErrorBound) -> Store:
+    """Return a store with 0 in place of the floats that are within their error bound of it."""
     if not (error_bound.absolute and store.degree_type.is_float):
         return store
     return storage.pointwise(error_bound.settled().zeroed, store, monotone=True)
@@ -182,7 +427,10 @@ def assemble(
     tnorm: TNorm | None,
     error_bound: ErrorBound | None = None,
 ) -> Operand:
-    """An operand whose columns, if they are its rows in another order, are put in that order."""
+    """Make an operand. Columns that are its rows in another order are put in the rows' order.
+
+    The default error bound is that of the type of degree, as for degrees that a user gave.
+    """
     if rows is not columns and store.shape[0] == store.shape[1]:
         if rows.same(columns):
             rows = columns = rows if rows.given else columns
@@ -198,7 +446,7 @@ def assemble(
 
 
 def with_numbered_axes(operand: Operand) -> Operand:
-    """The operand as a result: the positions of a bare array become the labels 0 to n - 1."""
+    """Return an operand as users get it, with a bare array's positions as the labels 0 to n - 1."""
     rows, columns = (
         Labels.numbered(len(axis)) if axis.is_positional else axis
         for axis in (operand.rows, operand.columns)

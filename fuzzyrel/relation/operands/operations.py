@@ -7,10 +7,10 @@ and finds the rounding error of the result.
 from functools import partial
 
 from fuzzyrel import storage
-from fuzzyrel.connectives import Connective
+from fuzzyrel.connectives import Connective, TNormLike
 from fuzzyrel.degrees import ErrorBound
 from fuzzyrel.relation.operands import rounding
-from fuzzyrel.relation.operands.alignment import aligned, in_one_type
+from fuzzyrel.relation.operands.alignment import aligned, chosen_tnorm, in_one_type
 from fuzzyrel.relation.operands.operand import Operand, assemble, zeroed
 from fuzzyrel.storage import Store
 
@@ -76,6 +76,11 @@ def product(
     store = storage.product(a, b, connective)
     error_bound = rounding.after_connective(error_bound, connective, a, b)
     return assemble(store, rows, columns, left.tnorm or right.tnorm, error_bound)
+
+
+def composition(left: Operand, right: Operand, tnorm: TNormLike = None) -> Operand:
+    """Return the sup-T product, under the given t-norm or else the operands' own."""
+    return product(left, right, chosen_tnorm(left, right, tnorm).conjunction)
 
 
 def pointwise(left: Operand, right: Operand, connective: Connective) -> Operand:

@@ -6,7 +6,6 @@ therefore look at the operands, and allow the absolute error only where it can h
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,12 @@ MOST_ERROR_GROWTH = 16
 def _subtracted(
     error_bound: ErrorBound, find_share: Callable[[], float], *stores: Store, most: float = 1
 ) -> ErrorBound:
-    """The noise after a subtraction, whose share of the full error is found from some stores."""
+    """Return the error bound after a subtraction.
+
+    `find_share` reads the stores to tell how much of a subtraction's full error applies, which is
+    at most `most`. It is not called if the bound covers that already, and is put off for lazy
+    stores.
+    """
     if (
         not error_bound.relative
         or error_bound.known_absolute >= most * error_bound.subtraction_error
@@ -36,7 +40,7 @@ def _subtracted(
 
 
 def after_complement(error_bound: ErrorBound, store: Store) -> ErrorBound:
-    """The noise of 1 - R, which loses digits only of degrees that are near 0 or 1 but not there."""
+    """Return the error bound of 1 - R, which loses digits only near 0 and 1, and not at them."""
 
     def loses_digits(degrees: Array) -> Array:
         margins = np.minimum(degrees, complement(degrees))
@@ -46,7 +50,10 @@ def after_complement(error_bound: ErrorBound, store: Store) -> ErrorBound:
 
 
 def cancelled(error_bound: ErrorBound, difference: Array, size: Array) -> Array:
-    """The share of the full error that a difference of operands of some size has at each place."""
+    """Return the share of a subtraction's full error at each place, given its operands' size.
+
+    It is 0 where the difference is large enough for the relative error to cover it.
+    """
     has_cancelled = (difference != 0) & (abs(difference) < error_bound.cancellation * size)
     return np.where(has_cancelled, np.minimum(size / error_bound.cancellation, 1), 0)
 
@@ -54,14 +61,14 @@ def cancelled(error_bound: ErrorBound, difference: Array, size: Array) -> Array:
 def after_differences(
     error_bound: ErrorBound, shares: Callable[..., Array], *stores: Store
 ) -> ErrorBound:
-    """The noise after subtractions at each place. `shares` gives `cancelled` from the degrees."""
+    """Return the error bound after subtractions. `shares` computes `cancelled` from the degrees."""
     return _subtracted(error_bound, lambda: storage.largest(shares, *stores), *stores)
 
 
 def after_connective(
     error_bound: ErrorBound, connective: Connective, a: Store, b: Store
 ) -> ErrorBound:
-    """The noise of a connective of two stores. With a crisp one it only selects degrees."""
+    """Return the error bound of a connective of two stores. Beside a crisp one it only selects."""
     if not connective.subtracts:
         return connective.error_after(error_bound)
     deciding = sorted(((a, b)[i] for i in connective.selects_beside_crisp), key=lambda x: x.is_lazy)
@@ -73,7 +80,7 @@ def after_connective(
 def after_paths(
     error_bound: ErrorBound, connective: Connective, store: Store, most_steps: int
 ) -> ErrorBound:
-    """The noise of a closure or a power, in which the errors of the steps of a path add up."""
+    """Return the error bound of a closure or a power, in which the errors along a path add up."""
     if not connective.subtracts:
         return connective.error_after(error_bound)
     covered = (
@@ -94,7 +101,11 @@ def after_paths(
 
 
 def distinct_levels(ascending: Array, degree_type: DegreeType, error_bound: ErrorBound) -> Array:
-    """From a relation's distinct degrees, one for each of its different cuts, largest first."""
+    """Choose one of a relation's distinct degrees for each different cut, largest first.
+
+    Degrees that differ only by rounding error form a group. Its level is its largest degree, unless
+    the group also holds a short decimal that gives the same cut.
+    """
     degrees: Array = ascending[np.searchsorted(ascending, error_bound.absolute, "right") :][::-1]
     if not degree_type.is_float:
         return degrees
@@ -102,7 +113,7 @@ def distinct_levels(ascending: Array, degree_type: DegreeType, error_bound: Erro
     starts = tie_starts(-wide, -error_bound.floor(FLOAT64, wide))
     if len(starts) == len(degrees):
         return degrees
-    # Of 0.3 and 0.30000000000000004 the level is 0.3, provided that it gives the same cut.
+    # Look in each group for its short decimal, such as 0.3 beside 0.30000000000000004.
     stops = np.append(starts[1:], len(degrees))
     tied = np.flatnonzero(stops - starts > 1)
     decimals = int(-np.log10(error_bound.relative))
@@ -116,11 +127,12 @@ def distinct_levels(ascending: Array, degree_type: DegreeType, error_bound: Erro
 def rounded(
     degrees: Array, decimals: int, degree_type: DegreeType, error_bound: ErrorBound
 ) -> Array:
-    """Degrees to some decimals. One that counts as halfway goes to the even digit."""
+    """Round degrees to some decimals. One that counts as halfway goes to the even digit."""
     if not degree_type.is_float:
         return np.asarray(np.frompyfunc(round, 2, 1)(degrees, decimals))
+    # Beyond these limits the scale would overflow or vanish.
     scale = 10.0 ** min(max(decimals, -1), 308)
-    scaled: Any = FLOAT64.convert(degrees) * scale
+    scaled = FLOAT64.convert(degrees) * scale
     halves = np.floor(scaled) + 0.5
     error = np.maximum(
         error_bound.relative * scaled,

@@ -10,22 +10,28 @@ A record with one of those is not pointwise, and can be replayed only on whole m
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike
 
-from fuzzyrel.degrees import Array
+from fuzzyrel.degrees import Array, Value
+
+# A NumPy function that a trace can record.
+Function = Callable[..., Value]
+_Kind = TypeVar("_Kind")
 
 # Elementwise functions that are not ufuncs, with the number of leading arguments that they take
 # place by place. Their other arguments are tables or options, in which no degrees may stand.
-_ELEMENTWISE: dict[Any, int] = {
+_ELEMENTWISE: dict[object, int] = {
     **dict.fromkeys([np.where, np.clip, np.select], 3),
     **dict.fromkeys([np.isclose, np.full_like], 2),
     **dict.fromkeys([np.round, np.around, np.copy, np.nan_to_num, np.isin, np.interp], 1),
     **dict.fromkeys([np.zeros_like, np.ones_like, np.digitize, np.sinc], 1),
 }
-_OF_THE_WHOLE: tuple[Any, ...] = (np.transpose, np.min, np.max, np.sum, np.mean)
+# These are recorded too, but they read more than one place.
+_OF_THE_WHOLE: tuple[Function, ...] = (np.transpose, np.min, np.max, np.sum, np.mean)
 # These can give nearly 0 from an argument near 1, as a subtraction does.
 _CROSSING_ZERO = (
     np.log,
@@ -47,19 +53,22 @@ class _NotPointwiseError(Exception):
 
 
 class _Earlier(NamedTuple):
-    """Stands for the result of an earlier step. The function's own arguments come first."""
+    """A reference to the result of an earlier step. The function's own arguments come first."""
 
     position: int
 
 
 class Step(NamedTuple):
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    options: dict[str, Any]
+    """One recorded call. Its arguments are constants and the results of earlier steps."""
 
-    def inputs(self, values: Sequence[Any]) -> list[Any]:
-        """The arguments, with the results of earlier steps filled in."""
-        return _replaced(list(self.arguments), _Earlier, lambda each: values[each.position])  # type: ignore[no-any-return]
+    function: Function
+    arguments: tuple[Value, ...]
+    options: dict[str, Value]
+
+    def inputs(self, values: Sequence[Value]) -> list[Value]:
+        """Return the arguments, with the results of earlier steps filled in."""
+        filled: list[Value] = _replaced(self.arguments, _Earlier, lambda at: values[at.position])
+        return filled
 
 
 @dataclass(frozen=True)
@@ -70,10 +79,11 @@ class Trace:
 
     @property
     def is_pointwise(self) -> bool:
+        """Whether each step treats each place on its own."""
         return not any(step.function in _OF_THE_WHOLE for step in self.steps)
 
     def uses_float32(self) -> bool:
-        """Whether a constant is a float32, or a step converts to that type."""
+        """Tell whether a constant is a float32, or a step converts to that type."""
         for step in self.steps:
             kinds = [getattr(each, "dtype", None) for each in step.arguments]
             kinds.append(step.options.get("dtype"))
@@ -83,8 +93,8 @@ class Trace:
                 return True
         return False
 
-    def __call__(self, *arrays: Array) -> Any:
-        values: list[Any] = list(arrays)
+    def __call__(self, *arrays: Array) -> Value:
+        values: list[Value] = list(arrays)
         last_uses = {
             earlier.position: number
             for number, step in enumerate(self.steps)
@@ -98,7 +108,10 @@ class Trace:
         return values[-1]
 
     def subtractions(self, count: int) -> list[int]:
-        """The steps whose absolute error can reach the result of a function of `count` arrays."""
+        """Return the steps whose absolute error can reach the result, for `count` arguments.
+
+        An addition counts as a subtraction if one of its terms may be negative.
+        """
         reaching: list[set[int]] = [set() for _ in range(count)]
         may_be_negative = [False] * count
         for number, step in enumerate(self.steps):
@@ -108,18 +121,15 @@ class Trace:
             subtracts = step.function in (np.subtract, *_CROSSING_ZERO) or (
                 step.function is np.add and is_signed
             )
-            inherited = (
-                set()
-                if step.function in _BARRIERS
-                else set().union(*(reaching[i] for i in earlier))
-            )
+            sources = [] if step.function in _BARRIERS else earlier
+            inherited = {subtraction for i in sources for subtraction in reaching[i]}
             reaching.append(inherited | ({number} if subtracts else set()))
             may_be_negative.append(is_signed or subtracts or step.function is np.negative)
         return sorted(reaching[-1])
 
     def differences(self, *arrays: Array) -> Iterator[tuple[Array, Array]]:
-        """The result of each of the `subtractions`, with the size of its operands."""
-        values, wanted = list[Any](arrays), self.subtractions(len(arrays))
+        """Give the result of each of the `subtractions`, with the size of its operands."""
+        values, wanted = list[Value](arrays), self.subtractions(len(arrays))
         for number, step in enumerate(self.steps[: max(wanted, default=-1) + 1]):
             inputs = step.inputs(values)
             values.append(step.function(*inputs, **step.options))
@@ -127,7 +137,8 @@ class Trace:
                 yield values[-1], abs(inputs[0])
 
 
-def _replaced(value: Any, kind: type, change: Callable[[Any], Any]) -> Any:
+def _replaced(value: Value, kind: type[_Kind], change: Callable[[_Kind], object]) -> Value:
+    """Apply `change` to each instance of `kind` in a value, or in its nested lists and tuples."""
     if type(value) is kind:
         return change(value)
     if type(value) in (list, tuple):
@@ -135,23 +146,28 @@ def _replaced(value: Any, kind: type, change: Callable[[Any], Any]) -> Any:
     return value
 
 
-def _found(value: Any, kind: type) -> list[Any]:
-    found: list[Any] = []
+def _found(value: object, kind: type[_Kind]) -> list[_Kind]:
+    """List the instances of `kind` in a value, or in its nested lists and tuples."""
+    found: list[_Kind] = []
     _replaced(value, kind, found.append)
     return found
 
 
 class _Recorder:
+    """The steps so far of a function of `count` arrays, which all its stand-ins share."""
+
     def __init__(self, count: int) -> None:
         self.count, self.steps, self.has_refused = count, list[Step](), False
 
     def refuse(self) -> NoReturn:
+        """Stop the trace, because the function has asked for something that is not recorded."""
         self.has_refused = True  # The function may catch the error and go another way.
         raise _NotPointwiseError
 
     def record(
-        self, function: Any, arguments: Sequence[Any], leading: int, **options: Any
+        self, function: Function, arguments: Sequence[Value], leading: int, **options: Value
     ) -> "_Tracer":
+        """Record a call whose `leading` arguments are taken place by place, and give its result."""
         tables = list(arguments[leading:])
         if _found([*tables, *options.values()], _Tracer) or {"out", "where", "shape"} & {*options}:
             self.refuse()
@@ -164,7 +180,8 @@ class _Recorder:
         self.steps.append(Step(function, (*placewise, *copies), options))
         return _Tracer(self, self.count + len(self.steps) - 1)
 
-    def _operand(self, value: Any) -> Any:
+    def _operand(self, value: Value) -> Value:
+        """Return how a step refers to an argument, which must be a stand-in or a single value."""
         if type(value) is _Tracer and value._recorder is self:
             return _Earlier(value._position)
         if not (value is None or np.isscalar(value) or getattr(value, "shape", None) == ()):
@@ -172,17 +189,20 @@ class _Recorder:
         return value[()] if type(value) is np.ndarray else value
 
 
-def _method(function: Callable[..., Any]) -> Callable[..., Any]:
+def _method(function: Function) -> Function:
+    """Turn a NumPy function into a method of the stand-ins."""
     return lambda self, *arguments, **options: function(self, *arguments, **options)
 
 
 class _Tracer(NDArrayOperatorsMixin):
-    """An array of which only the results of recorded steps can be asked."""
+    """A stand-in for an array, which allows only the operations that can be recorded."""
 
     def __init__(self, recorder: _Recorder, position: int) -> None:
         self._recorder, self._position = recorder, position
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *inputs: Value, **options: Value
+    ) -> Value:
         (target, *others) = options.pop("out", [None])
         if method != "__call__" or ufunc.signature or ufunc.nout != 1 or others:
             self._refuse()
@@ -193,7 +213,13 @@ class _Tracer(NDArrayOperatorsMixin):
             self._refuse()
         return target._become(result)
 
-    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+    def __array_function__(
+        self,
+        function: Function,
+        types: object,
+        arguments: Sequence[Value],
+        options: dict[str, Value],
+    ) -> "_Tracer":
         is_search = function is np.where and len(arguments) == 1
         has_scalar_options = all(x is None or np.isscalar(x) for x in options.values())
         leading = 1 if function in _OF_THE_WHOLE else _ELEMENTWISE.get(function, 0)
@@ -201,33 +227,34 @@ class _Tracer(NDArrayOperatorsMixin):
             self._refuse()
         return self._recorder.record(function, arguments, leading, **options)
 
-    def __setitem__(self, mask: Any, value: Any) -> None:
+    def __setitem__(self, mask: object, value: object) -> None:
         if type(mask) is not _Tracer or type(value) is _Tracer:
             self._refuse()
         self._become(self._recorder.record(_assigned, (self, mask, value), 3))
 
     def _become(self, other: "_Tracer") -> "_Tracer":
+        """Take on the value of another stand-in, which is how a change in place is recorded."""
         if self._position < self._recorder.count:  # A relation's own degrees are read-only.
             self._refuse()
         self._position = other._position
         return self
 
-    def astype(self, dtype: Any) -> Any:
+    def astype(self, dtype: object) -> "_Tracer":
         return self._recorder.record(_converted, (self, dtype), 1)
 
-    def clip(self, min: Any = None, max: Any = None) -> Any:
+    def clip(self, min: Value = None, max: Value = None) -> Value:
         return np.clip(self, min, max)
 
-    def round(self, decimals: int = 0) -> Any:
+    def round(self, decimals: int = 0) -> Value:
         return np.round(self, decimals)
 
-    def copy(self) -> Any:
+    def copy(self) -> Value:
         return np.copy(self)
 
     T = property(np.transpose)
     transpose, min, max, sum, mean = map(_method, _OF_THE_WHOLE)
 
-    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
+    def _refuse(self, *arguments: object, **options: object) -> NoReturn:
         self._recorder.refuse()
 
     __getattr__ = __getitem__ = __array__ = __bool__ = __float__ = __len__ = __repr__ = _refuse
@@ -235,11 +262,12 @@ class _Tracer(NDArrayOperatorsMixin):
     __class__ = property(_refuse)
 
 
-def _converted(values: Any, dtype: Any) -> Any:
+def _converted(values: Array, dtype: DTypeLike) -> Array:
     return values.astype(dtype)
 
 
-def _assigned(array: Array, mask: Array, value: Any) -> Array:
+def _assigned(array: Array, mask: Array, value: Value) -> Array:
+    """Replay ``array[mask] = value`` on a copy."""
     if mask.dtype != bool:
         raise TypeError("map's function assigns to places that are not given by a condition")
     changed = array.copy()
@@ -247,7 +275,7 @@ def _assigned(array: Array, mask: Array, value: Any) -> Array:
     return changed
 
 
-def trace(function: Callable[..., Any], count: int) -> Trace | None:
+def trace(function: Function, count: int) -> Trace | None:
     """Record a function of `count` arrays, or give None if it does what is not recorded."""
     if isinstance(function, np.vectorize) and not (function.signature or function.excluded):
         function = np.frompyfunc(function.pyfunc, count, 1)

@@ -1,60 +1,97 @@
-"""Every property of a relation, each written once as its inequalities."""
+"""Every property of a relation, each written once as its inequalities.
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+A new property is one entry in `_DEFINITIONS`. `check`, `properties`, symbols, proofs and the
+command line all read `PROPERTIES`, which is derived from those entries.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.connectives import Residuum, TNormLike, complement
+from fuzzyrel.connectives import MIN, Residuum, complement
 from fuzzyrel.degrees import ErrorBound
 from fuzzyrel.kernels.arrays.fronts import pareto_front
 from fuzzyrel.kernels.codegen.program import can_record
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
 from fuzzyrel.relation.operands import rounding
 from fuzzyrel.relation.operands.operand import Operand
-from fuzzyrel.relation.properties.inequalities import (
+from fuzzyrel.relation.properties.inequalities import Inequality
+from fuzzyrel.relation.properties.sides import (
     Choice,
     Constant,
     Context,
     Formula,
     Fuzziness,
-    Inequality,
     Largest,
     R,
     S,
-    Side,
     T,
-    Violation,
-    has_degree,
 )
-from fuzzyrel.relation.properties.verdict import Verdict
 from fuzzyrel.storage import Store
-
-ZERO, ONE = Constant(0), Constant(1)
-Rxx, Rxy, Ryx, Ryz, Rxz = map(R, ["xx", "xy", "yx", "yz", "xz"])
+from fuzzyrel.tuning import relation as tuning
 
 
-def _complement(side: Side) -> Side:
-    return Formula("1-({})", lambda op, degree: complement(degree), side)
+class Definition:
+    """What a property demands, and what a checker may know about it.
+
+    Parameters
+    ----------
+    *inequalities : Inequality
+        Each must hold for all objects.
+    includes : tuple of str
+        Other properties that must hold too. They are checked first.
+    read_on : callable, optional
+        It derives the relation that the inequalities are read on. The default is R itself.
+    holds_if : callable, optional
+        A quick test of that relation's store. True proves the inequalities; False says nothing.
+    is_graded : bool
+        Whether the residuum gives the property a degree. If not, its degree is 0 or 1.
+    allows_two_sets : bool
+        Whether it makes sense between two different sets. Then y is a column, and x a row.
+    aliases : tuple of str
+        Other names for it.
+    """
+
+    def __init__(
+        self,
+        *inequalities: Inequality,
+        includes: tuple[str, ...] = (),
+        read_on: Callable[[Context], Context] | None = None,
+        holds_if: Callable[[Store], bool] | None = None,
+        is_graded: bool = True,
+        allows_two_sets: bool = False,
+        aliases: tuple[str, ...] = (),
+    ) -> None:
+        self.inequalities, self.includes, self.aliases = inequalities, includes, aliases
+        self.read_on, self.holds_if = read_on, holds_if
+        self.is_graded, self.allows_two_sets = is_graded, allows_two_sets
 
 
-def _apart(inequality: Inequality) -> Inequality:
-    return inequality._replace(distinct=True)
+class Rule(NamedTuple):
+    """One inequality of a property, with the name and definition of the entry that states it."""
+
+    name: str
+    inequality: Inequality
+    definition: Definition
 
 
 def _closure(context: Context) -> Context:
+    """Derive the transitive closure, which messages call R+."""
     connective, store = context.conjunction, context.store
     error_bound = rounding.after_paths(context.error_bound, connective, store, store.shape[0])
-    return context._replace(
-        store=storage.closure(store, connective), error_bound=error_bound.settled(), letter="R+"
-    )
+    closed = storage.closure(store, connective)
+    return context._replace(store=closed, error_bound=error_bound.settled(), letter="R+")
 
 
 def _strict_part(context: Context) -> Context:
-    store, degree_type, error_bound = context.store, context.store.degree_type, context.error_bound
+    """Derive the strict part P, where Pxy = T(Rxy, 1 - Ryx)."""
+    store, degree_type = context.store, context.store.degree_type
     error_bound = rounding.after_differences(
-        error_bound, lambda r: rounding.cancelled(error_bound, complement(r), r), store
+        context.error_bound,
+        lambda r: rounding.cancelled(context.error_bound, complement(r), r),
+        store,
     )
     connective = context.tnorm.conjunction.forgiving(error_bound)
     strict = storage.pointwise(
@@ -66,214 +103,150 @@ def _strict_part(context: Context) -> Context:
     return context._replace(store=strict, error_bound=error_bound, letter="P")
 
 
-def _ferrers_suspects(context: Context, error_bound: ErrorBound) -> Iterator[Choice]:
-    """Choices that hold the worst breach: y and w on the fronts that `kernels.ferrers` defines."""
-    a, connective = context.store.dense(), context.conjunction
-    pairs: Any = zip(*np.triu_indices(len(a), 1), strict=True)
-    seconds = len(a) ** 2 * 5e-5
-    if (
-        context.store.degree_type.is_float
-        and worth_compiling(seconds / 50)
-        and can_record(connective)
-    ):
-        from fuzzyrel.kernels.products.ferrers import worst_rows
+def _ferrers_candidates(context: Context, error_bound: ErrorBound) -> Iterator[Choice]:
+    """Give choices of objects among which the Ferrers inequality has its worst violation.
+
+    For rows x and z, a column can be the worst y only if no other column is both higher in x and
+    lower in z. Those columns are a Pareto front, and w lies on the front with the rows swapped. On
+    a large relation, a kernel first finds the one pair of rows that needs to be read.
+    """
+    degrees, conjunction = context.store.dense(), context.conjunction
+    seconds = degrees.size * tuning.FERRERS_SECONDS_PER_DEGREE
+    row_pairs: Iterable[tuple[int, int]]
+    if context.store.degree_type.is_float and worth_compiling(seconds) and can_record(conjunction):
+        from fuzzyrel.kernels.products.ferrers import worst_rows  # Small inputs need no kernel.
 
         residuum = Residuum(context.tnorm).forgiving(context.error_bound)
-        pairs = filter(
-            None, [worst_rows(a, [connective, context.disjunction, residuum], error_bound)]
-        )
-    for x, z in pairs:
-        ys, ws = pareto_front(a[x], a[z]), pareto_front(a[z], a[x])
+        worst = worst_rows(degrees, [conjunction, context.disjunction, residuum], error_bound)
+        row_pairs = [worst] if worst else []
+    else:
+        row_pairs = zip(*np.triu_indices(len(degrees), 1), strict=True)
+    for x, z in row_pairs:
+        ys, ws = pareto_front(degrees[x], degrees[z]), pareto_front(degrees[z], degrees[x])
         if len(ys) and len(ws):
             yield {"x": np.array([x]), "y": ys, "z": np.array([z]), "w": ws}
 
 
-class Rule(NamedTuple):
-    """One inequality of a property, and the property that it comes from."""
-
-    name: str
-    inequality: Inequality
-    # The relation that it is read on, if that is not R itself.
-    derive: Callable[[Context], Context] | None = None
+def _is_exactly_crisp(store: Store) -> bool:
+    """Tell whether all degrees are 0 or 1. Lazy ones are not asked, as that would compute them."""
+    return not store.is_lazy and storage.is_crisp(store)
 
 
-_TRANSITIVE = T(Rxy, Ryz) <= Rxz
-_EUCLIDEAN = T(Rxy, Rxz) <= Ryz
-_ANTISYMMETRIC = _apart(T(Rxy, Ryx) <= ZERO)
-_FERRERS = (T(Rxy, R("zw")) <= S(R("xw"), R("zy")))._replace(search=_ferrers_suspects)
+ZERO, ONE = Constant(0), Constant(1)
+Rxx, Rxy, Ryx, Ryz, Rxz = map(R, ["xx", "xy", "yx", "yz", "xz"])
+Rxw, Rwz, Rzw, Rzy = map(R, ["xw", "wz", "zw", "zy"])
+_NOT_RYX = Formula("1-({})", lambda op, r: complement(r), Ryx)
 _DIFFERENCE = Formula("|({}) - ({})|", lambda op, r, s: op.maximum(r - s, s - r), Rxy, Ryx)
 
-# A part is an inequality, one on a derived relation, or the name of an earlier property.
-_DEFINITIONS: dict[str, list[Any]] = {
-    "reflexive": [ONE <= Rxx],
-    "irreflexive": [Rxx <= ZERO],
-    "coreflexive": [_apart(Rxy <= ZERO)],
-    "symmetric": [Rxy <= Ryx],
-    "asymmetric": [T(Rxy, Ryx) <= ZERO],
-    "antisymmetric": [_ANTISYMMETRIC],
-    "transitive": [_TRANSITIVE],
-    "negatively_transitive": [Rxz <= S(Rxy, Ryz)],
-    "semitransitive": [T(Rxy, Ryz) <= S(R("xw"), R("wz"))],
-    "ferrers": [_FERRERS],
-    "complete": [_apart(ONE <= S(Rxy, Ryx))],
-    "strongly_complete": [ONE <= S(Rxy, Ryx)],
-    "euclidean": [_EUCLIDEAN],
-    "acyclic": [[_ANTISYMMETRIC, _closure]],
-    "quasitransitive": [[_TRANSITIVE, _strict_part]],
-    "left_total": [ONE <= Largest("x", "row")],
-    "right_total": [ONE <= Largest("y", "column")],
-    "crisp": [Fuzziness(Rxy) <= ZERO],
-    "reciprocal": [_apart(Rxy <= _complement(Ryx)), _apart(_complement(Ryx) <= Rxy)],
-    "trichotomous": ["irreflexive", _apart(ONE <= _DIFFERENCE)],
-    "tolerance": ["reflexive", "symmetric"],
-    "preorder": ["reflexive", "transitive"],
-    "equivalence": ["tolerance", "transitive"],
-    "partial_order": ["preorder", "antisymmetric"],
-    "linear_order": ["partial_order", "complete"],
-    "weak_order": ["preorder", "complete"],
-    "strict_partial_order": ["asymmetric", "transitive"],
-    "strict_linear_order": ["strict_partial_order", "complete"],
-    "tournament": ["asymmetric", "complete"],
-    "interval_order": ["complete", "ferrers"],
-    "semiorder": ["interval_order", "semitransitive"],
+_SYMMETRIC = Inequality(Rxy, Ryx)
+_ANTISYMMETRIC = Inequality(T(Rxy, Ryx), ZERO, distinct=True)
+_TRANSITIVE = Inequality(T(Rxy, Ryz), Rxz)
+
+# Inequality(p, q) says p <= q for all objects. With `distinct`, it says so only where x is not y.
+_DEFINITIONS = {
+    "reflexive": Definition(Inequality(ONE, Rxx)),
+    "irreflexive": Definition(Inequality(Rxx, ZERO)),
+    "coreflexive": Definition(Inequality(Rxy, ZERO, distinct=True)),
+    "symmetric": Definition(_SYMMETRIC),
+    "asymmetric": Definition(Inequality(T(Rxy, Ryx), ZERO)),
+    "antisymmetric": Definition(_ANTISYMMETRIC),
+    "transitive": Definition(_TRANSITIVE, holds_if=storage.is_ultrametric),
+    "negatively_transitive": Definition(Inequality(Rxz, S(Rxy, Ryz))),
+    "semitransitive": Definition(Inequality(T(Rxy, Ryz), S(Rxw, Rwz))),
+    "ferrers": Definition(Inequality(T(Rxy, Rzw), S(Rxw, Rzy), search=_ferrers_candidates)),
+    "complete": Definition(Inequality(ONE, S(Rxy, Ryx), distinct=True)),
+    "strongly_complete": Definition(Inequality(ONE, S(Rxy, Ryx)), aliases=("match",)),
+    "euclidean": Definition(Inequality(T(Rxy, Rxz), Ryz), holds_if=storage.is_ultrametric),
+    "acyclic": Definition(_ANTISYMMETRIC, read_on=_closure),
+    "quasitransitive": Definition(_TRANSITIVE, read_on=_strict_part),
+    "left_total": Definition(Inequality(ONE, Largest("x", "row")), allows_two_sets=True),
+    "right_total": Definition(
+        Inequality(ONE, Largest("y", "column")), allows_two_sets=True, aliases=("surjective",)
+    ),
+    "crisp": Definition(
+        Inequality(Fuzziness(Rxy), ZERO),
+        holds_if=_is_exactly_crisp,
+        is_graded=False,
+        allows_two_sets=True,
+    ),
+    "reciprocal": Definition(
+        Inequality(Rxy, _NOT_RYX, distinct=True),
+        Inequality(_NOT_RYX, Rxy, distinct=True),
+        is_graded=False,
+    ),
+    "trichotomous": Definition(
+        Inequality(ONE, _DIFFERENCE, distinct=True), includes=("irreflexive",)
+    ),
+    "tolerance": Definition(includes=("reflexive", "symmetric")),
+    "preorder": Definition(includes=("reflexive", "transitive"), aliases=("quasiorder",)),
+    "equivalence": Definition(includes=("tolerance", "transitive")),
+    "partial_order": Definition(includes=("preorder", "antisymmetric")),
+    "linear_order": Definition(includes=("partial_order", "complete")),
+    "weak_order": Definition(includes=("preorder", "complete"), aliases=("preference",)),
+    "strict_partial_order": Definition(includes=("asymmetric", "transitive")),
+    "strict_linear_order": Definition(includes=("strict_partial_order", "complete")),
+    "tournament": Definition(includes=("asymmetric", "complete")),
+    "interval_order": Definition(includes=("complete", "ferrers")),
+    "semiorder": Definition(includes=("interval_order", "semitransitive")),
 }
-ALIASES = {
-    "match": "strongly_complete",
-    "preference": "weak_order",
-    "quasiorder": "preorder",
-    "surjective": "right_total",
-}
-# These have no standard degree, so theirs is 0 or 1.
-ALL_OR_NOTHING = {"crisp", "reciprocal"}
-# These make sense between two different sets too.
-RECTANGULAR = ("left_total", "right_total", "crisp")
-FOUR_OBJECTS = {"ferrers", "semitransitive"}
 
 
 def _rules(name: str) -> Iterator[Rule]:
-    for part in _DEFINITIONS[name]:
-        if isinstance(part, str):
-            yield from _rules(part)
-        else:
-            yield Rule(name, *part) if isinstance(part, list) else Rule(name, part)
+    """Give the inequalities of a property, after those of the properties that it includes."""
+    definition = _DEFINITIONS[name]
+    for included in definition.includes:
+        yield from _rules(included)
+    for inequality in definition.inequalities:
+        yield Rule(name, inequality, definition)
 
 
 PROPERTIES = {name: tuple(_rules(name)) for name in _DEFINITIONS}
+ALIASES = {alias: name for name, entry in _DEFINITIONS.items() for alias in entry.aliases}
+
+
+def allows_two_sets(name: str) -> bool:
+    """Tell whether a property applies to a relation between two different sets."""
+    return all(rule.definition.allows_two_sets for rule in PROPERTIES[name])
+
+
+def count_variables(name: str) -> int:
+    """Return the most objects that one inequality of a property ranges over."""
+    return max(len(rule.inequality.variables) for rule in PROPERTIES[name])
 
 
 def canonical_name(name: str) -> str:
-    """The name of a property in `PROPERTIES`, from any of its spellings."""
+    """Return the name of a property in `PROPERTIES`, from any of its spellings."""
     if not isinstance(name, str):
         raise TypeError(f"a property is given by its name, such as 'transitive'; got {name!r}")
-    key = name.strip().lower().replace(" ", "_").replace("-", "_")
-    key = ALIASES.get(key, key)
-    if key not in PROPERTIES:
-        import difflib
+    spelt = name.strip().lower().replace(" ", "_").replace("-", "_")
+    spelt = ALIASES.get(spelt, spelt)
+    if spelt not in PROPERTIES:
+        import difflib  # Only this error needs it.
 
-        close = difflib.get_close_matches(key, PROPERTIES, 1)
-        guess = f" (did you mean {close[0]!r}?)" if close and key != "cyclic" else ""
+        close = difflib.get_close_matches(spelt, PROPERTIES, 1)
+        # The name closest to "cyclic" is its opposite, which would be bad advice.
+        guess = f" (did you mean {close[0]!r}?)" if close and spelt != "cyclic" else ""
         raise ValueError(f"unknown property {name!r}{guess}; choose from {', '.join(PROPERTIES)}")
-    return key
-
-
-class Checker:
-    """The properties of one relation under one t-norm. Each inequality is read at most once."""
-
-    def __init__(self, operand: Operand, tnorm: TNormLike, tol: float | None = None) -> None:
-        operand.error_bound.replaced(tol)
-        self._operand = operand
-        self.tnorm = operand.chosen_tnorm(tnorm)
-        self._context = Context(
-            operand.store,
-            operand.rows,
-            operand.columns,
-            self.tnorm,
-            operand.error_bound.settled(),
-            tol,
-        )
-        self._worst: dict[Rule, tuple[Context, Violation | None]] = {}
-
-    def _rules(self, name: str) -> list[Rule]:
-        if name not in RECTANGULAR:
-            self._operand.require_one_set(f"the property {name!r}")
-        return list(PROPERTIES[name])
-
-    def _read_on(self, rule: Rule) -> Context:
-        return rule.derive(self._context) if rule.derive else self._context
-
-    def _known(self, rule: Rule) -> bool:
-        """Whether a rule is seen to hold without reading it at every place."""
-        store = self._context.store
-        if rule.name == "crisp":
-            return not store.is_lazy and storage.is_crisp(store)
-        if rule.derive or not any(rule.inequality is each for each in (_TRANSITIVE, _EUCLIDEAN)):
-            return False
-        return storage.is_ultrametric(store)
-
-    def holds(self, name: str) -> Any:
-        rules = self._rules(name)
-        if self._context.store.degree_type.symbolic:
-            from fuzzyrel.degrees.symbolic import Condition
-
-            return Condition.all(rule.inequality.condition(self._read_on(rule)) for rule in rules)
-        contexts = ((rule, self._read_on(rule)) for rule in rules)
-        return all(
-            not rule.inequality.fails_early(context)
-            and (self._known(rule) or rule.inequality.holds(context))
-            for rule, context in contexts
-        )
-
-    def verdict(self, name: str) -> Any:
-        degree_type = self._context.store.degree_type
-        if degree_type.symbolic:
-            return self.holds(name)
-        broken = []
-        for rule in self._rules(name):
-            if rule not in self._worst:
-                context = self._read_on(rule)
-                self._worst[rule] = (
-                    context,
-                    None if self._known(rule) else rule.inequality.worst(context),
-                )
-            context, violation = self._worst[rule]
-            if violation:
-                broken.append((violation, rule, context))
-        if not broken:
-            return Verdict(name, self.tnorm, degree_type.scalars(degree_type.full((1,), 1))[0])
-        violation, rule, context = min(broken, key=lambda each: each[0][:2])
-        degree = degree_type.convert([0 if name in ALL_OR_NOTHING else violation.degree])
-        graded = has_degree(self.tnorm, degree_type) or name in ALL_OR_NOTHING
-        witness = tuple(
-            (context.columns if variable == "y" else context.rows).items[
-                violation.choice[variable].item()
-            ]
-            for variable in rule.inequality.variables
-        )
-        reason = rule.inequality.explain(context, violation.choice)
-        return Verdict(
-            name,
-            self.tnorm,
-            degree_type.scalars(degree)[0] if graded else None,
-            witness,
-            reason if rule.name == name else f"not {rule.name}: {reason}",
-        )
+    return spelt
 
 
 def symmetric_store(operand: Operand, what: str) -> Store:
-    """The degrees of a relation that must be symmetric, with the noise between mirrors removed."""
+    """Return exactly symmetric degrees for a method that needs them, or raise in its name, `what`.
+
+    Where (x, y) and (y, x) differ only by rounding error, both get the larger degree.
+    """
     operand.require_one_set(what)
     operand.require_numbers(what)
-    store = operand.store
-    error_bound = operand.error_bound.settled()
-    if error_bound.absolute and storage.largest(
-        lambda x: (x > 0) & (x <= error_bound.absolute), store
-    ):
+    store, context = operand.store, Context.of(operand, MIN, None)
+    zero = context.error_bound.absolute
+    if zero and storage.largest(lambda degrees: (degrees > 0) & (degrees <= zero), store):
         store = operand.settled_store()
     if store.is_symmetric():
         return store
-    if not (verdict := Checker(operand, "min").verdict("symmetric")):
+    if violation := _SYMMETRIC.worst(context):
+        reason = _SYMMETRIC.explain(context, violation.choice)
         raise ValueError(
-            f"{what} needs a symmetric relation, but {verdict.reason}; "
+            f"{what} needs a symmetric relation, but {reason}; "
             "make it so with R.symmetric_closure(), or with R & R.T"
         )
     return storage.pointwise(store.degree_type.maximum, store, store.transpose())

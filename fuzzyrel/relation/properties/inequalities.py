@@ -1,324 +1,75 @@
-"""Inequalities over the degrees of a relation, and all that derives from one.
+"""Finding the objects at which an inequality between two sides fails worst.
 
-A property is written once, such as ``T(R("xy"), R("yz")) <= R("xz")``. Read at every choice of
-objects, that gives the verdict, its witness and degree, and the condition on symbols. For large
-relations, a variable that only one side has is removed by a product of that side's parts, where
-their form allows it. Any other inequality is read at every choice, a bounded number at a time.
+A property is written once, such as ``Inequality(T(Rxy, Ryz), Rxz)``. Reading that at every choice
+of objects gives the verdict, its witness and degree, and the condition on symbols. There are four
+ways to do so, which find the same degree:
+
+1. A small relation is read at all choices in one step, by broadcasting.
+2. An inequality with its own `search` is read only at the choices that the search proposes.
+3. If both sides are matrices over two variables, the storage compares them. A variable that only
+   one side has is removed by a product: by its maximum on the left, or its minimum on the right.
+   Once the worst pair is known, the other variables are found by reading that pair's choices.
+4. Any other inequality is read at every choice, a bounded number at a time.
 """
 
 import itertools
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.connectives import Connective, Residuum, TNorm, complement
-from fuzzyrel.degrees import Array, DegreeType, ErrorBound, format_degree
-from fuzzyrel.relation.labels import Labels
-from fuzzyrel.storage import Store
-
-# Up to this many choices of objects, all are read at once.
-DIRECT_CHOICES = 1 << 14
-# An inequality without a matrix form is read at about this many choices at a time.
-CHOICES_AT_ONCE = 1 << 18
-# Most relations that fail do so among their first few objects already.
-PROBED_OBJECTS = 10
-
-# The positions that each variable takes, as arrays that broadcast together.
-Choice = dict[str, Array]
-
-
-class Context(NamedTuple):
-    """A relation under examination, and the letter that messages call it by."""
-
-    store: Store
-    rows: Labels
-    columns: Labels
-    tnorm: TNorm
-    error_bound: ErrorBound
-    tol: float | None
-    letter: str = "R"
-
-    @property
-    def conjunction(self) -> Connective:
-        return self.tnorm.conjunction.forgiving(self.error_bound)
-
-    @property
-    def disjunction(self) -> Connective:
-        return self.tnorm.disjunction.forgiving(self.error_bound)
-
-
-class Side(ABC):
-    """A degree that depends on some objects."""
-
-    variables: str
-
-    @abstractmethod
-    def at(self, context: Context, choice: Choice) -> Array: ...
-
-    @abstractmethod
-    def text(self, context: Context, choice: Choice, digits: int) -> str: ...
-
-    def is_matrix(self, x: str, y: str, join: str | None = None) -> bool:
-        """Whether `over` gives its value for every x and y.
-
-        With a `join`, "maximum" or "minimum", it may have a third variable to take that over.
-        """
-        return False
-
-    def over(self, context: Context, x: str, y: str) -> Store:
-        """Its value for every x and y, where `is_matrix` says that it has that form."""
-        raise NotImplementedError
-
-    def bands(self, context: Context, x: str, y: str) -> Iterator[tuple[slice, Store]]:
-        yield slice(0, context.store.shape[0]), self.over(context, x, y)
-
-    def error_bound(self, context: Context) -> ErrorBound:
-        return context.error_bound
-
-    def _value(self, context: Context, choice: Choice, digits: int) -> str:
-        value = context.store.degree_type.scalars(np.ravel(self.at(context, choice)))[0]
-        return format_degree(value, digits)
-
-    def __le__(self, other: "Side") -> "Inequality":
-        return Inequality(self, other)
-
-
-class R(Side):
-    """The relation's degree at two variables."""
-
-    def __init__(self, variables: str) -> None:
-        self.variables = variables
-
-    def at(self, context: Context, choice: Choice) -> Array:
-        return context.store.take(*(choice[name] for name in self.variables))
-
-    def text(self, context: Context, choice: Choice, digits: int) -> str:
-        row, column = (choice[name].item() for name in self.variables)
-        place = f"{context.rows.items[row]},{context.columns.items[column]}"
-        return f"{context.letter}[{place}]={self._value(context, choice, digits)}"
-
-    def is_matrix(self, x: str, y: str, join: str | None = None) -> bool:
-        return self.variables in (x + y, y + x)
-
-    def over(self, context: Context, x: str, y: str) -> Store:
-        if self.variables == x + y:
-            return context.store
-        return context.store.quickest_transpose()
-
-
-class Constant(Side):
-    variables = ""
-
-    def __init__(self, value: int) -> None:
-        self.value = value
-
-    def at(self, context: Context, choice: Choice) -> Array:
-        return context.store.degree_type.full((1,), self.value)
-
-    def text(self, context: Context, choice: Choice, digits: int) -> str:
-        return str(self.value)
-
-    def is_matrix(self, x: str, y: str, join: str | None = None) -> bool:
-        return True
-
-    def over(self, context: Context, x: str, y: str) -> Store:
-        return storage.constant(context.store, self.value)
-
-
-class Largest(Side):
-    """The largest degree in the row or the column of an object."""
-
-    def __init__(self, variable: str, line: str) -> None:
-        self.variables, self.line = variable, line
-
-    def at(self, context: Context, choice: Choice) -> Array:
-        store = context.store if self.line == "row" else context.store.transpose()
-        return store.row_maxima()[choice[self.variables]]
-
-    def text(self, context: Context, choice: Choice, digits: int) -> str:
-        labels = context.rows if self.line == "row" else context.columns
-        label = labels.items[choice[self.variables].item()]
-        return f"max({self.line} {label})={self._value(context, choice, digits)}"
-
-
-class Formula(Side):
-    """A function of other sides, which subtracts. `form` writes it."""
-
-    def __init__(self, form: str, function: Callable[..., Array], *parts: Side) -> None:
-        self.form, self.function, self.parts = form, function, parts
-        self.variables = "".join(part.variables for part in parts)
-
-    def _of_degrees(self, context: Context) -> Callable[..., Array]:
-        return partial(self.function, context.store.degree_type)
-
-    def at(self, context: Context, choice: Choice) -> Array:
-        return self._of_degrees(context)(*(part.at(context, choice) for part in self.parts))
-
-    def text(self, context: Context, choice: Choice, digits: int) -> str:
-        written = self.form.format(*(part.text(context, choice, digits) for part in self.parts))
-        return f"{written}={self._value(context, choice, digits)}"
-
-    def is_matrix(self, x: str, y: str, join: str | None = None) -> bool:
-        return all(part.is_matrix(x, y) for part in self.parts)
-
-    def over(self, context: Context, x: str, y: str) -> Store:
-        parts = (part.over(context, x, y) for part in self.parts)
-        monotone = isinstance(self, Joined)
-        return storage.pointwise(self._of_degrees(context), *parts, monotone=monotone)
-
-    def error_bound(self, context: Context) -> ErrorBound:
-        return context.error_bound.subtracted()
-
-
-class Fuzziness(Formula):
-    """How far a degree is from the nearer of 0 and 1."""
-
-    def __init__(self, part: Side) -> None:
-        super().__init__("fuzziness({})", lambda op, r: op.minimum(r, complement(r)), part)
-
-    def _of_degrees(self, context: Context) -> Callable[..., Array]:
-        distance, degree_type = super()._of_degrees(context), context.store.degree_type
-        if not degree_type.is_float:
-            return distance
-        # A degree is crisp just where comparisons call it 0 or 1, so 1e-20 is not.
-        one = self.error_bound(context).replaced(context.tol).floor(degree_type, 1.0)
-        return lambda degrees: distance(degrees) * (degrees < one)
-
-    def error_bound(self, context: Context) -> ErrorBound:
-        return context.error_bound
-
-
-class Joined(Formula):
-    """A monotone, commutative connective of two sides."""
-
-    # How the connective's products join their terms.
-    join: str
-
-    def __init__(self, first: Side, second: Side) -> None:
-        self.parts = first, second
-        self.variables = first.variables + second.variables
-
-    @abstractmethod
-    def connective(self, context: Context) -> Connective: ...
-
-    @abstractmethod
-    def name(self, tnorm: TNorm) -> str: ...
-
-    def _of_degrees(self, context: Context) -> Callable[..., Array]:
-        return partial(self.connective(context).on, context.store.degree_type)
-
-    def text(self, context: Context, choice: Choice, digits: int) -> str:
-        arguments = ", ".join(part.text(context, choice, digits) for part in self.parts)
-        written = f"{self.name(context.tnorm)}({arguments})"
-        if self.connective(context).is_order_only:
-            return written
-        return f"{written}={self._value(context, choice, digits)}"
-
-    def _chained(self, x: str, y: str) -> tuple[Side, str, Side] | None:
-        """Its parts from x to a third variable and from there to y, if it has that form."""
-        others = set(self.variables) - {x, y}
-        for middle, (first, second) in itertools.product(
-            others, itertools.permutations(self.parts)
-        ):
-            if len(others) == 1 and first.is_matrix(x, middle) and second.is_matrix(middle, y):
-                return first, middle, second
-        return None
-
-    def is_matrix(self, x: str, y: str, join: str | None = None) -> bool:
-        return super().is_matrix(x, y) or (join == self.join and bool(self._chained(x, y)))
-
-    def _factors(self, context: Context, x: str, y: str) -> tuple[Store, Store] | None:
-        """The two relations whose product removes a third variable, if there is one."""
-        if (chained := self._chained(x, y)) is None:
-            return None
-        first, middle, second = chained
-        return first.over(context, x, middle), second.over(context, middle, y)
-
-    def over(self, context: Context, x: str, y: str) -> Store:
-        factors = self._factors(context, x, y)
-        if factors is None:
-            return super().over(context, x, y)
-        return storage.product(*factors, self.connective(context))
-
-    def bands(self, context: Context, x: str, y: str) -> Iterator[tuple[slice, Store]]:
-        factors = self._factors(context, x, y)
-        if factors is None:
-            yield from super().bands(context, x, y)
-            return
-        first, second = factors
-        for rows in storage.product_bands(first, second):
-            band = _rows_of(first, rows)
-            yield rows, storage.product(band, second, self.connective(context))
-
-    def error_bound(self, context: Context) -> ErrorBound:
-        error_bound = self.parts[0].error_bound(context).join(self.parts[1].error_bound(context))
-        return self.connective(context).error_after(error_bound)
-
-
-class T(Joined):
-    """The t-norm of two sides."""
-
-    join = "maximum"
-
-    def connective(self, context: Context) -> Connective:
-        return context.conjunction
-
-    def name(self, tnorm: TNorm) -> str:
-        return tnorm.name
-
-
-class S(Joined):
-    """The conorm of two sides."""
-
-    join = "minimum"
-
-    def connective(self, context: Context) -> Connective:
-        return context.disjunction
-
-    def name(self, tnorm: TNorm) -> str:
-        return "max" if tnorm.disjunction.is_order_only else f"{tnorm.name}.conorm"
-
-
-def _rows_of(store: Store, rows: slice) -> Store:
-    return store if rows == slice(0, store.shape[0]) else store.restrict(rows, slice(None))
+from fuzzyrel.connectives import Residuum, TNorm
+from fuzzyrel.degrees import Array, DegreeType, ErrorBound
+from fuzzyrel.relation.properties.sides import Choice, Constant, Context, Side, rows_of
+from fuzzyrel.tuning import relation as tuning
+
+if TYPE_CHECKING:
+    from fuzzyrel.degrees.symbolic import Condition
+
+# A message shows degrees to the first number of digits, or to the second if they would look equal.
+_USUAL_DIGITS, _ALL_DIGITS = 6, 17
 
 
 class Violation(NamedTuple):
-    """Objects at which an inequality fails. The least breach is the worst."""
+    """Objects at which an inequality fails."""
 
-    # How far it holds there, as the residuum of its sides; their difference, negated, for ties.
-    degree: Any
-    gap: Any
+    # How far the inequality holds there, which is the residuum of its sides.
+    degree: float
+    # The right side less the left, which is negative.
+    gap: float
     choice: Choice
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        """The sort key that puts the worst violation first: the least degree, then widest gap."""
+        return self.degree, self.gap
 
 
 class Inequality(NamedTuple):
-    """left <= right, for all objects; or, if `distinct`, wherever x and y differ."""
+    """The claim that left <= right for all objects or, if `distinct`, wherever x and y differ."""
 
     left: Side
     right: Side
     distinct: bool = False
-    # Finds the worst x and z, where no product can remove a variable.
+    # Where no product can remove a variable, this proposes choices that include the worst one.
     search: Callable[[Context, ErrorBound], Iterator[Choice]] | None = None
 
     @property
     def variables(self) -> str:
+        """The letters of its variables, in the order x, y, z, w."""
         return "".join(sorted(set(self.left.variables + self.right.variables), key="xyzw".index))
 
     def error_bound(self, context: Context) -> ErrorBound:
-        return (
-            self.left.error_bound(context)
-            .join(self.right.error_bound(context))
-            .replaced(context.tol)
-        )
+        """Return the error within which the left side may exceed the right."""
+        of_sides = self.left.error_bound(context).join(self.right.error_bound(context))
+        return of_sides.replaced(context.tol)
 
     def _grid(self, context: Context, fixed: Choice, most: int | None = None) -> Choice:
-        """Every choice of the variables that are not fixed, among the first `most` objects."""
-        sizes = {name: context.store.shape[name == "y"] for name in self.variables}
+        """Return every choice of the variables not yet fixed, among the first `most` objects."""
+        height, width = context.store.shape
+        sizes = {name: width if name == "y" else height for name in self.variables}
         ranges = [
             fixed[name] if name in fixed else np.arange(min(size, most or size))
             for name, size in sizes.items()
@@ -326,14 +77,15 @@ class Inequality(NamedTuple):
         return dict(zip(sizes, np.ix_(*ranges), strict=True))
 
     def _read(self, context: Context, choice: Choice) -> tuple[Array, Array, Array]:
-        """Both sides, and where the inequality applies."""
+        """Return the values of both sides, and a mask of the choices that the claim covers."""
         applies = choice["x"] != choice["y"] if self.distinct else np.True_
         sides = self.left.at(context, choice), self.right.at(context, choice)
         left, right, applies, *_ = np.broadcast_arrays(*sides, applies, *choice.values())
         return left, right, applies
 
-    def condition(self, context: Context) -> Any:
-        from fuzzyrel.degrees.symbolic import Condition
+    def condition(self, context: Context) -> "Condition":
+        """Return what must be true of the symbols in a relation for the inequality to hold."""
+        from fuzzyrel.degrees.symbolic import Condition  # It loads SymPy.
 
         degree_type = context.store.degree_type
         left, right, applies = self._read(context, self._grid(context, {}))
@@ -341,35 +93,38 @@ class Inequality(NamedTuple):
         return Condition.all(degree_type.at_most(left[applies], ceiling))
 
     def fails_early(self, context: Context) -> bool:
-        """Whether the first few objects of a large relation break it."""
-        if max(context.store.shape) <= 2 * PROBED_OBJECTS or len(self.variables) == 1:
+        """Tell whether it fails among the first few objects of a large relation already."""
+        if max(context.store.shape) <= 2 * tuning.FIRST_OBJECTS or len(self.variables) == 1:
             return False
-        return bool(self._worst_in(context, self._grid(context, {}, PROBED_OBJECTS)))
+        return bool(self._worst_in(context, self._grid(context, {}, tuning.FIRST_OBJECTS)))
 
     def holds(self, context: Context) -> bool:
+        """Tell whether it holds, and stop at the first violation."""
         return not any(self._violations(context))
 
     def worst(self, context: Context) -> Violation | None:
+        """Return the worst violation with all of its objects, or None if the inequality holds."""
         found = None
         for violation in self._violations(context):
-            found = violation if found is None or violation[:2] < found[:2] else found
+            if found is None or violation.rank < found.rank:
+                found = violation
             if found.gap == -1:  # Nothing is worse than 1 <= 0.
                 break
         if found and len(found.choice) < len(self.variables):
-            # The same formula names the remaining objects; rounding must not lose the breach.
-            exact = context._replace(tol=0)
-            return self._worst_in(exact, self._grid(context, found.choice))
+            # A product has removed some variables. The search for them has no tolerance, so that
+            # a slightly different rounding cannot lose the violation.
+            return self._worst_in(context._replace(tol=0), self._grid(context, found.choice))
         return found
 
     def _violations(self, context: Context) -> Iterator[Violation]:
-        """The worst breach of each batch, which may leave some variables open."""
+        """Give the worst violation in each batch. It may leave some variables unchosen."""
         count = len(self.variables)
-        if count == 1 or max(context.store.shape) ** count <= DIRECT_CHOICES:
-            grids: Any = [self._grid(context, {})]
+        grids: Iterable[Choice]
+        if count == 1 or max(context.store.shape) ** count <= tuning.DIRECT_CHOICES:
+            grids = [self._grid(context, {})]
         elif self.search:
-            grids = (
-                self._grid(context, c) for c in self.search(context, self.error_bound(context))
-            )
+            candidates = self.search(context, self.error_bound(context))
+            grids = (self._grid(context, choice) for choice in candidates)
         elif axes := self._matrix_axes():
             yield from self._violations_of_pairs(context, *axes)
             return
@@ -378,7 +133,7 @@ class Inequality(NamedTuple):
         yield from filter(None, (self._worst_in(context, grid) for grid in grids))
 
     def _matrix_axes(self) -> tuple[str, str] | None:
-        """Two variables over which both sides are matrices, if the inequality has that form."""
+        """Find two variables over which both sides are matrices, if there are such."""
         shared = set(self.left.variables) & set(self.right.variables)
         for x, y in itertools.combinations(self.variables, 2):
             if (
@@ -391,34 +146,34 @@ class Inequality(NamedTuple):
         return None
 
     def _bounded_grids(self, context: Context) -> Iterator[Choice]:
-        """Every choice of objects, in grids of about `CHOICES_AT_ONCE`."""
-        room, pieces = CHOICES_AT_ONCE, {}
+        """Give every choice of objects, in grids of about `tuning.CHOICES_AT_ONCE`."""
+        room, pieces = tuning.CHOICES_AT_ONCE, {}
         for name in reversed(self.variables):
-            size = context.store.shape[name == "y"]
-            pieces[name] = np.array_split(np.arange(size), -(-size // room) or 1)
+            size = len(context.axis_of(name))
+            pieces[name] = np.array_split(np.arange(size), math.ceil(size / room) or 1)
             room = max(room // max(size, 1), 1)
         for chosen in itertools.product(*(pieces[name] for name in self.variables)):
             yield self._grid(context, dict(zip(self.variables, chosen, strict=True)))
 
     def _violations_of_pairs(self, context: Context, x: str, y: str) -> Iterator[Violation]:
+        """Compare the sides as matrices over x and y, and give the worst pair of each batch."""
         is_zero = isinstance(self.right, Constant) and not self.right.value
-        right, error_bound = (
-            None if is_zero else self.right.over(context, x, y),
-            self.error_bound(context),
-        )
+        right = None if is_zero else self.right.over(context, x, y)
+        error_bound = self.error_bound(context)
         for rows, left in self.left.bands(context, x, y):
-            for batch in storage.exceeding(left, right and _rows_of(right, rows), error_bound):
-                xs, ys, above, below = batch._replace(rows=batch.rows + rows.start)
-                keep = np.flatnonzero(xs != ys) if self.distinct else np.arange(len(xs))
-                if len(keep):
-                    degree, gap, index = _least(context, above[keep], below[keep])
-                    yield Violation(degree, gap, {x: xs[keep[[index]]], y: ys[keep[[index]]]})
+            for batch in storage.exceeding(left, right and rows_of(right, rows), error_bound):
+                xs, ys = batch.rows + rows.start, batch.columns
+                kept = np.flatnonzero(xs != ys) if self.distinct else np.arange(len(xs))
+                if len(kept):
+                    degree, gap, index = _least(context, batch.left[kept], batch.right[kept])
+                    place = kept[[index]]
+                    yield Violation(degree, gap, {x: xs[place], y: ys[place]})
 
     def _worst_in(self, context: Context, choice: Choice) -> Violation | None:
+        """Return the worst violation in a grid of choices, if it has any."""
         left, right, applies = self._read(context, choice)
-        broken = applies & (
-            left > self.error_bound(context).ceiling(context.store.degree_type, right)
-        )
+        ceiling = self.error_bound(context).ceiling(context.store.degree_type, right)
+        broken = applies & (left > ceiling)
         if not broken.any():
             return None
         degree, gap, index = _least(context, left[broken], right[broken])
@@ -427,18 +182,24 @@ class Inequality(NamedTuple):
         return Violation(degree, gap, found)
 
     def explain(self, context: Context, choice: Choice) -> str:
-        left, right = (side._value(context, choice, 6) for side in self[:2])
-        left, right = (side.text(context, choice, 6 if left != right else 17) for side in self[:2])
+        """Write out how it fails at one choice of objects."""
+        sides = self.left, self.right
+        left, right = (side.value_text(context, choice, _USUAL_DIGITS) for side in sides)
+        digits = _ALL_DIGITS if left == right else _USUAL_DIGITS
+        left, right = (side.text(context, choice, digits) for side in sides)
         return f"{right} < {left}" if isinstance(self.left, Constant) else f"{left} > {right}"
 
 
 def has_degree(tnorm: TNorm, degree_type: DegreeType) -> bool:
-    """Whether the residuum can be had in a type of degree."""
+    """Tell whether the t-norm's residuum can be computed in a type of degree."""
     return degree_type.is_float or (tnorm.is_rational and tnorm.function is None)
 
 
-def _least(context: Context, left: Array, right: Array) -> tuple[Any, Any, int]:
-    """Among places where left > right, the one of least residuum and then of widest gap."""
+def _least(context: Context, left: Array, right: Array) -> tuple[float, float, int]:
+    """Return the degree, gap and index of the worst of some places where left > right.
+
+    Without a residuum, the gap stands in for the degree, so that there is still a worst place.
+    """
     degree_type = context.store.degree_type
     right = context.error_bound.zeroed(right)
     gaps = right - left

@@ -1,44 +1,49 @@
 """All properties of a relation, each computed when it is first asked for."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 from fuzzyrel.connectives import TNormLike
 from fuzzyrel.degrees import format_degree
 from fuzzyrel.relation import display
 from fuzzyrel.relation.operands.operand import Operand
+from fuzzyrel.relation.properties.checker import Checker
 from fuzzyrel.relation.properties.definitions import (
-    FOUR_OBJECTS,
     PROPERTIES,
-    RECTANGULAR,
-    Checker,
+    allows_two_sets,
     canonical_name,
+    count_variables,
 )
 from fuzzyrel.relation.properties.verdict import Verdict
 from fuzzyrel.remedies import Advice, Message
 
-# Past this many objects, the table leaves out the properties that range over four.
+if TYPE_CHECKING:
+    from fuzzyrel.degrees.symbolic import Condition
+
+# Past this many objects, the table leaves out the properties that range over four at a time.
 MOST_OBJECTS, MOST_EXACT_OBJECTS = 500, 40
 
 
-class Properties(Mapping[str, Any]):
-    """Maps the name of each property to its verdict, and prints as a table."""
+class Properties(Mapping[str, Verdict]):
+    """A mapping from the name of each property to its verdict, which prints as a table."""
 
     def __init__(self, operand: Operand, tnorm: TNormLike) -> None:
         self._checker = Checker(operand, tnorm)
-        self._names = tuple(PROPERTIES) if operand.rows is operand.columns else RECTANGULAR
+        self._names = tuple(
+            PROPERTIES if operand.is_on_one_set else filter(allows_two_sets, PROPERTIES)
+        )
         self._most = MOST_OBJECTS if operand.store.degree_type.is_float else MOST_EXACT_OBJECTS
         self._size = operand.store.shape[0]
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> Verdict:
         if name not in self:
             raise KeyError(f"{name!r} is not among the properties: {', '.join(self)}")
         return self._checker.verdict(canonical_name(name))
 
-    def __contains__(self, name: Any) -> bool:
+    def __contains__(self, name: object) -> bool:
         try:
-            return canonical_name(name) in self._names
-        except (TypeError, ValueError):
+            return isinstance(name, str) and canonical_name(name) in self._names
+        except ValueError:
             return False
 
     def __iter__(self) -> Iterator[str]:
@@ -47,21 +52,16 @@ class Properties(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._names)
 
-    def computed(self) -> Iterator[tuple[str, Any]]:
-        """Each name with its verdict; or, where the table leaves it out, with the reason why."""
+    def computed(self) -> Iterator[tuple[str, Verdict | str]]:
+        """Give each name with its verdict or, where the table leaves that out, with the reason."""
         for name in self:
-            if self._size > self._most and FOUR_OBJECTS & {rule.name for rule in PROPERTIES[name]}:
-                yield (
-                    name,
-                    Message(
-                        f"over {self._most} objects; ",
-                        Advice("check_property", f"ask with check({name!r})", name),
-                    ),
-                )
+            if self._size > self._most and count_variables(name) >= 4:
+                advice = Advice("check_property", f"ask with check({name!r})", name)
+                yield name, Message(f"over {self._most} objects; ", advice)
                 continue
             try:
                 yield name, self[name]
-            except (MemoryError, TypeError) as error:  # Too large, or not to be had exactly.
+            except (MemoryError, TypeError) as error:  # It is too large, or has no exact answer.
                 yield name, str(error).partition(";")[0]
 
     def _table(self) -> list[list[str]]:
@@ -81,8 +81,8 @@ class Properties(Mapping[str, Any]):
         return display.html_table(self._table())
 
 
-def _without_verdict(outcome: Any) -> list[str]:
-    """The cells for a reason why there is no verdict, or for a condition on symbols."""
+def _without_verdict(outcome: "str | Condition") -> list[str]:
+    """Return the cells for a reason why there is no verdict, or for a condition on symbols."""
     if isinstance(outcome, str):
         return ["not computed", "", outcome]
     return ["yes" if outcome else "no", "", ""] if outcome.is_decided else ["if", "", str(outcome)]

@@ -1,18 +1,36 @@
 """The answer to whether a relation has a property."""
 
-from collections.abc import Hashable
-from typing import Any
-
 from fuzzyrel.connectives import TNorm
+from fuzzyrel.relation.labels import Label
 
 
 class Verdict:
-    """Truthy if a property holds.
+    """The result of checking a property. It is true if the property holds.
 
     `witness` has the labels that break it worst, in the order x, y, z, w of its inequality, or is
-    None. The worst breach is that of the least degree, and among those of the widest gap.
+    None. The worst violation is that of the least degree, and among those of the widest gap.
     `degree` is how far the property holds: the least residuum of the inequality's two sides. It
     is None where exact degrees meet a t-norm that has no exact residuum.
+
+    Attributes
+    ----------
+    name : str
+        The property.
+    tnorm : TNorm
+        The t-norm under which it was checked.
+    degree : float
+        How far it holds, from 0 to 1.
+    witness : tuple of labels, or None
+        The objects of the worst violation.
+    reason : str
+        The inequality that fails at the witness, with its degrees. It is empty if there is none.
+
+    Examples
+    --------
+    >>> from fuzzyrel import FuzzyRelation
+    >>> verdict = FuzzyRelation([[1, 0.8], [0.3, 1]], labels=["a", "b"]).check("symmetric")
+    >>> bool(verdict), verdict.degree, verdict.witness, verdict.reason
+    (False, 0.3, ('a', 'b'), 'R[a,b]=0.8 > R[b,a]=0.3')
     """
 
     __slots__ = ("degree", "name", "reason", "tnorm", "witness")
@@ -21,8 +39,8 @@ class Verdict:
         self,
         name: str,
         tnorm: TNorm,
-        degree: Any,
-        witness: tuple[Hashable, ...] | None = None,
+        degree: float,
+        witness: tuple[Label, ...] | None = None,
         reason: str = "",
     ) -> None:
         self.name, self.tnorm, self.degree = name, tnorm, degree
@@ -32,22 +50,23 @@ class Verdict:
         return self.witness is None
 
     def __eq__(self, other: object) -> bool:
-        """A verdict equals its truth value."""
+        """Compare the verdict's truth value, so that it equals True or False."""
         return bool(self) == (bool(other) if isinstance(other, Verdict) else other)
 
     def __hash__(self) -> int:
         return hash(bool(self))
 
-    def __and__(self, other: Any) -> Any:
+    def __and__(self, other: "Verdict | bool") -> bool:
         return bool(self) & (bool(other) if isinstance(other, Verdict) else other)
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self, other: "Verdict | bool") -> bool:
         return bool(self) | (bool(other) if isinstance(other, Verdict) else other)
 
     def __invert__(self) -> bool:
         return not self
 
-    __rand__, __ror__ = __and__, __or__
+    __rand__ = __and__
+    __ror__ = __or__
 
     def __str__(self) -> str:
         name = self.name.replace("_", " ")

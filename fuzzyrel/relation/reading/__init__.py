@@ -1,1 +1,5 @@
-"""Users' matrices, data frames and lists of pairs, checked and copied."""
+"""Users' data, checked and copied into operands.
+
+`matrices`, `sets` and `pairs` each read one form of input. All three use `frames`, which takes the
+labelled objects of other libraries apart into arrays and labels.
+"""

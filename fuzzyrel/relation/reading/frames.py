@@ -1,17 +1,22 @@
 """Labelled data from other libraries, taken apart into plain arrays and labels.
 
 Data frames and series of every kind (pandas, Polars, Arrow and others) are read through Narwhals.
-xarray, which Narwhals does not cover, is read through its own indexes.
+xarray, which Narwhals does not cover, is read through its own indexes. Narwhals is imported only
+when an argument may be a frame, so lists and arrays never load it.
 """
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from fuzzyrel.degrees import Array, side_by_side_columns
+from fuzzyrel.relation.inputs import Index
 from fuzzyrel.relation.labels import Label
+
+# A frame or a series of any library, or Narwhals' wrapper around one.
+Foreign: TypeAlias = Any
 
 # The labels along one axis. A `range` is a default index, which numbers the objects without
 # naming them, and None is an axis that has no index at all.
@@ -30,10 +35,10 @@ class Frame(NamedTuple):
     rows: Axis
     columns: Axis
     is_series: bool
-    # Makes the same kind of frame, with the same labels, from a new array of the same shape.
-    rebuild: Callable[[Array], Any]
-    # Gives the column at a position as a list of the library's own scalars.
-    listed: Callable[[int], list[Any]] | None = None
+    # This makes the same kind of frame, with the same labels, from a new array of the same shape.
+    rebuild: Callable[[Array], Foreign]
+    # This gives the column at a position as a list of the library's own scalars.
+    listed: Callable[[int], list[Label]] | None = None
 
     @property
     def values(self) -> Array:
@@ -44,20 +49,21 @@ class Frame(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The shape of `values`, found without joining the columns."""
         first = self.arrays[0]
         return first.shape if self.is_series or first.ndim != 1 else (len(first), len(self.arrays))
 
-    def labels_in(self, position: int) -> Any:
-        """One column of a frame as labels: dates stay the library's own, so that they match."""
+    def labels_in(self, position: int) -> Array | list[Label]:
+        """Return a column as labels. Dates stay the library's own objects, so that they match."""
         column = self.column(position)
         return self.listed(position) if self.listed and column.dtype.kind in "mM" else column
 
     def column(self, position: int) -> Array:
-        """One column of a frame, in its own type."""
+        """Return one column of a frame, in its own type."""
         return self.arrays[position] if self.arrays[0].ndim == 1 else self.arrays[0][:, position]
 
 
-def read_frame(data: Any) -> Frame | None:
+def read_frame(data: Foreign) -> Frame | None:
     """Take a data frame, a series or an xarray apart. Anything else gives None."""
     if isinstance(data, _NEVER_FRAMES):
         return None
@@ -70,7 +76,7 @@ def read_frame(data: Any) -> Frame | None:
         columns = data.columns
         if not columns.is_unique:  # Narwhals refuses repeated names, which samples may have.
             data = data.set_axis(range(len(columns)), axis=1)
-    frame: Any = nw.from_native(data, allow_series=True, pass_through=True)
+    frame: Foreign = nw.from_native(data, allow_series=True, pass_through=True)
     if frame is data and hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
         frame = nw.from_arrow(data, backend="pyarrow")
     if isinstance(frame, nw.LazyFrame):
@@ -85,24 +91,27 @@ def read_frame(data: Any) -> Frame | None:
 
 
 def names_in(axis: Axis) -> Axis:
-    """The labels of an axis, or None if it only numbers its objects."""
+    """Return the labels of an axis, or None if it only numbers its objects."""
     return None if isinstance(axis, range) else axis
 
 
-def _labels_of(index: Any) -> Axis:
+def _labels_of(index: Index) -> Axis:
+    """Return the labels in a pandas index, as a `range` if it is the default one."""
     if index is None:
         return None
     is_default = (getattr(index, "start", None), getattr(index, "step", None)) == (0, 1)
     return range(len(index)) if is_default else index.tolist()
 
 
-def _from_xarray(array: Any) -> Frame:
+def _from_xarray(array: Foreign) -> Frame:
     rows, columns, *_ = [_labels_of(array.indexes.get(name)) for name in array.dims] + [None] * 2
     return Frame([array.data], rows, columns, array.ndim < 2, lambda new: array.copy(data=new))
 
 
-def _from_series(series: Any, index: Any) -> Frame:
-    def rebuild(values: Array) -> Any:
+def _from_series(series: Foreign, index: Index) -> Frame:
+    """Take a Narwhals series apart. `index` is None for a library that has no indexes."""
+
+    def rebuild(values: Array) -> Foreign:
         if index is not None:
             return type(series.to_native())(values, index, name=series.name)
         return series.from_numpy(series.name, values, backend=series.implementation).to_native()
@@ -110,10 +119,11 @@ def _from_series(series: Any, index: Any) -> Frame:
     return Frame([_array_of(series)], _labels_of(index), None, True, rebuild)
 
 
-def _from_table(frame: Any, index: Any, column_index: Any) -> Frame:
+def _from_table(frame: Foreign, index: Index, column_index: Index) -> Frame:
+    """Take a Narwhals frame apart. The two indexes are None for a library that has none."""
     names = frame.columns
 
-    def rebuild(values: Array) -> Any:
+    def rebuild(values: Array) -> Foreign:
         if index is not None:
             columns = names if column_index is None else column_index
             return type(frame.to_native())(values, index, columns)
@@ -132,20 +142,20 @@ def _from_table(frame: Any, index: Any, column_index: Any) -> Frame:
     )
 
 
-def _stored_index(frame: Any) -> list[str]:
-    """The columns in which Arrow or Parquet keeps the index of a frame that came from pandas."""
+def _stored_index(frame: Foreign) -> list[str]:
+    """Name the columns in which Arrow or Parquet keeps the index of a frame from pandas."""
     metadata = getattr(getattr(frame.to_native(), "schema", None), "pandas_metadata", None) or {}
     listed = metadata.get("index_columns", ())
     return [name for name in frame.columns if name in listed or name.startswith(_INDEX_COLUMN)]
 
 
-def _from_indexed_table(frame: Any, stored: list[str]) -> Frame:
-    """A table whose `stored` columns are the labels of its rows."""
+def _from_indexed_table(frame: Foreign, stored: list[str]) -> Frame:
+    """Take apart a table whose `stored` columns are the labels of its rows."""
     import narwhals.stable.v2 as nw
 
     table, index = _from_table(frame.drop(stored), None, None), frame.select(stored)
 
-    def rebuild(values: Array) -> Any:
+    def rebuild(values: Array) -> Foreign:
         rebuilt = nw.from_native(table.rebuild(values)).with_columns(*index.iter_columns())
         return rebuilt.to_native()
 
@@ -153,7 +163,7 @@ def _from_indexed_table(frame: Any, stored: list[str]) -> Frame:
     return table._replace(rows=rows, rebuild=rebuild)
 
 
-def _array_of(series: Any) -> Array:
+def _array_of(series: Foreign) -> Array:
     values: Array = series.to_numpy()
     # pandas widens a sparse column of float32, which would show digits that were never given.
     stored = getattr(getattr(series.to_native(), "dtype", None), "subtype", None)

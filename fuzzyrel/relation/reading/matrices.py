@@ -1,7 +1,6 @@
 """Reading a user's matrix and its labels as an operand."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -14,8 +13,8 @@ from fuzzyrel.relation.reading.frames import Frame, names_in, read_frame
 from fuzzyrel.storage import Store
 
 
-def read_bare_matrix(data: Any) -> Operand:
-    """A matrix that meets a relation. Its axes match by position, unless they have an index."""
+def read_bare_matrix(data: object) -> Operand:
+    """Read a matrix that meets a relation. An axis without an index matches by position."""
     frame = read_frame(data)
     if frame is None:
         operand = read_matrix(data)
@@ -25,6 +24,7 @@ def read_bare_matrix(data: Any) -> Operand:
 
 
 def _from_frame(frame: Frame, tnorm: TNormLike, unindexed: Callable[[int], Labels]) -> Operand:
+    """Read a data frame. `unindexed` makes the labels for an axis that has no index."""
     store = storage.from_matrix(frame.values, place_among(frame.rows, frame.columns))
     rows, columns = (
         unindexed(count) if axis is None else read_axis(names_in(axis), count, f"{what} labels")
@@ -36,18 +36,18 @@ def _from_frame(frame: Frame, tnorm: TNormLike, unindexed: Callable[[int], Label
 
 
 def read_matrix(
-    data: Any, rows: Any = None, columns: Any = None, tnorm: TNormLike = None
+    data: object, rows: object = None, columns: object = None, tnorm: TNormLike = None
 ) -> Operand:
-    """A user's matrix and labels, checked and copied."""
+    """Check and copy a user's matrix and labels."""
     if type(data) is not np.ndarray:
         if frame := read_frame(data):
             return relabelled(_from_frame(frame, tnorm, Labels.numbered), rows, columns)
-        if hasattr(data, "is_Matrix") and hasattr(data, "tolist"):
-            data = np.array(data.tolist(), object).reshape(data.shape)
+        if hasattr(data, "is_Matrix") and hasattr(data, "tolist") and hasattr(data, "shape"):
+            data = np.array(data.tolist(), object).reshape(data.shape)  # It is SymPy's.
         elif isinstance(data, str | bytes | dict) and not hasattr(data, "tocsr"):
             hint = "FuzzyRelation.from_pairs" if isinstance(data, dict) else "read_relation"
             raise TypeError(f"a relation is a matrix of degrees; got {data!r:.60}. See {hint}")
-    elif rows is columns is tnorm is None:  # The usual small call, kept short.
+    elif rows is columns is tnorm is None:  # This is the usual small call, so it is kept short.
         store = storage.from_matrix(data, _BY_NUMBER)
         height, width = store.shape
         return Operand(
@@ -63,7 +63,8 @@ def read_matrix(
     )
 
 
-def _axes(store: Store, rows: Any, columns: Any) -> tuple[Labels, Labels]:
+def _axes(store: Store, rows: object, columns: object) -> tuple[Labels, Labels]:
+    """Check the labels of both axes. One object for both is read once, as it may be an iterator."""
     height, width = store.shape
     if rows is not columns or rows is None:
         return read_axis(rows, height, "row labels"), read_axis(columns, width, "column labels")
@@ -76,8 +77,8 @@ def _axes(store: Store, rows: Any, columns: Any) -> tuple[Labels, Labels]:
     return labels, labels
 
 
-def relabelled(operand: Operand, rows: Any, columns: Any) -> Operand:
-    """With new labels by position. Its own labels in another order select by label instead."""
+def relabelled(operand: Operand, rows: object, columns: object) -> Operand:
+    """Give an operand new labels by position. Its own labels in another order move its degrees."""
     given, own = _axes(operand.store, rows, columns), (operand.rows, operand.columns)
     axes = [new if new.given else old for new, old in zip(given, own, strict=True)]
     orders = [
@@ -87,12 +88,13 @@ def relabelled(operand: Operand, rows: Any, columns: Any) -> Operand:
     return operand.between(operand.reordered(*orders).store, *axes)
 
 
-def place_among(*axes: Any) -> Place:
-    """Names a place by labels that are not checked yet, and by number where they do not serve."""
+def place_among(*axes: object) -> Place:
+    """Return a function that names a place by unchecked labels, or by number where they fail."""
 
-    def name(labels: Any, index: int) -> Any:
+    def name(labels: object, index: int) -> object:
+        items = labels.items if isinstance(labels, Labels) else labels
         try:
-            return labels.items[index] if isinstance(labels, Labels) else list(labels)[index]
+            return list(items)[index] if isinstance(items, Iterable) else index
         except (TypeError, LookupError):
             return index
 

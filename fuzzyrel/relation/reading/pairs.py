@@ -1,9 +1,13 @@
-"""Relations from lists of pairs."""
+"""Reading lists of (x, y, value) triples as square relations.
+
+`read_pairs` numbers the objects and leaves the values unchecked. `from_degrees` or `from_weights`
+then sorts the triples so that repeats of a pair are adjacent, and makes one degree of each group.
+"""
 
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,11 +22,17 @@ from fuzzyrel.degrees import (
     read_degrees,
     read_numbers,
 )
-from fuzzyrel.relation.labels import Labels, by_first_use, plain_labels
+from fuzzyrel.relation.labels import Label, Labels, by_first_use, plain_labels
 from fuzzyrel.relation.operands.operand import Operand, assemble
-from fuzzyrel.relation.reading.frames import read_frame
+from fuzzyrel.relation.reading.frames import Axis, read_frame
 from fuzzyrel.remedies import Advice, Message
 from fuzzyrel.storage import Entries
+from fuzzyrel.tuning import relation as tuning
+
+# One column of the triples. It is not checked yet, so it may hold anything.
+Column: TypeAlias = Array | list[Any]
+# Sums of weights above this could overflow, so such weights are scaled down first.
+_HUGE_WEIGHT = 1e290
 
 
 class Pairs(NamedTuple):
@@ -31,16 +41,19 @@ class Pairs(NamedTuple):
     labels: Labels
     xs: Array
     ys: Array
-    values: Any
+    values: Column
 
     def name(self, index: int) -> str:
+        """Name the pair of one triple by its labels."""
         return f"({self.labels.items[self.xs[index]]}, {self.labels.items[self.ys[index]]})"
 
     def place(self, what: str) -> Place:
+        """Return a function that names the value of a triple as `what`, for an error message."""
         return lambda index: f"{what} at {self.name(index[0])}"
 
 
-def read_pairs(triples: Any, labels: Any) -> Pairs:
+def read_pairs(triples: object, labels: object) -> Pairs:
+    """Number the ends of some triples, by `labels` or else in the order that they first occur."""
     xs, ys, values = _columns(triples)
     known, positions = _first_seen(xs, ys)
     if labels is not None:
@@ -58,17 +71,18 @@ def read_pairs(triples: Any, labels: Any) -> Pairs:
     return pairs
 
 
-def _first_seen(xs: Any, ys: Any) -> tuple[Labels, Array]:
-    """The ends in the order that they first occur, and the positions of each x and y in turn."""
-    numbers = [np.asarray(each) for each in (xs, ys) if len(each) > 1000 and _are_integers(each)]
-    if len(numbers) == 2 and (ends := np.column_stack(numbers).ravel()).dtype.kind == "i":
+def _first_seen(xs: Column, ys: Column) -> tuple[Labels, Array]:
+    """Return the ends in order of first occurrence, and the position of each x and y in turn."""
+    many_integers = len(xs) > tuning.INTEGER_LABELS_FROM and _are_integers(xs) and _are_integers(ys)
+    # Integers that are too large for NumPy give an array of another kind.
+    if many_integers and (ends := np.column_stack([xs, ys]).ravel()).dtype.kind == "i":
         low, high = int(ends.min()), int(ends.max())
-        if high - low < 4 * len(ends):  # Close enough together for a table in place of a dict.
+        if high - low < tuning.TABLE_SLOTS_PER_END * len(ends):
             ends = ends.astype(np.intp) - low
             numbering = by_first_use(ends, high - low + 1)
             positions = numbering[ends]
             return Labels.read(low + np.argsort(numbering)[: positions.max() + 1]), positions
-    seen: dict[Any, int] = defaultdict(itertools.count().__next__)
+    seen: dict[Label, int] = defaultdict(itertools.count().__next__)
     both = itertools.chain.from_iterable(zip(plain_labels(xs), plain_labels(ys), strict=True))
     try:
         positions = np.fromiter(map(seen.__getitem__, both), np.intp, 2 * len(xs))
@@ -79,11 +93,12 @@ def _first_seen(xs: Any, ys: Any) -> tuple[Labels, Array]:
     return Labels.read(seen), positions
 
 
-def _are_integers(ends: Any) -> bool:
+def _are_integers(ends: Column) -> bool:
     return ends.dtype.kind == "i" if isinstance(ends, np.ndarray) else set(map(type, ends)) == {int}
 
 
-def _columns(triples: Any) -> tuple[Any, Any, Any]:
+def _columns(triples: object) -> tuple[Column, Column, Column]:
+    """Split a mapping, an array, a frame or an iterable of triples into x, y and the values."""
     if isinstance(triples, Mapping):
         triples = [
             (*pair, value) if isinstance(pair, tuple) else (pair, value)
@@ -111,8 +126,8 @@ def _require_three_columns(shape: tuple[int, ...]) -> None:
         raise ValueError(f"a table of pairs has three columns; got shape {shape}")
 
 
-def _roles_of(headings: Any) -> tuple[int, int, int]:
-    """The positions of x, y and the value: by their headings if those tell, or else in order."""
+def _roles_of(headings: Axis) -> tuple[int, int, int]:
+    """Return the columns of x, y and the value: by their headings if those tell, or in order."""
     names = [str(heading).lower() for heading in headings or ()]
     for source, target in (("source", "target"), ("from", "to")):
         if source in names and target in names:
@@ -122,13 +137,13 @@ def _roles_of(headings: Any) -> tuple[int, int, int]:
 
 
 def _whole(ends: Array) -> Array:
-    """Numbers of objects that an array of floats had to hold, as integers again."""
+    """Turn labels back into integers, if they are floats only because they share an array."""
     is_whole = ends.dtype.kind == "f" and np.all((np.abs(ends) < 2**53) & (ends == np.trunc(ends)))
     return ends.astype(np.int64) if is_whole else ends
 
 
 class _Groups(NamedTuple):
-    """The distinct pairs. Those of the triples `order[starts[i] : starts[i + 1]]` are one."""
+    """The distinct pairs. Pair i is that of the triples ``order[starts[i] : starts[i + 1]]``."""
 
     xs: Array
     ys: Array
@@ -137,6 +152,7 @@ class _Groups(NamedTuple):
 
 
 def _grouped(pairs: Pairs, symmetric: bool) -> _Groups:
+    """Group the triples by their pair. If `symmetric`, (x, y) and (y, x) are one pair."""
     xs, ys = pairs.xs, pairs.ys
     if symmetric:
         xs, ys = np.minimum(xs, ys), np.maximum(xs, ys)
@@ -147,6 +163,7 @@ def _grouped(pairs: Pairs, symmetric: bool) -> _Groups:
 
 
 def _operand(labels: Labels, groups: _Groups, degrees: Array, symmetric: bool) -> Operand:
+    """Make the relation that has one degree for each group, mirrored if `symmetric`."""
     entries = Entries(groups.xs, groups.ys, degrees)
     if symmetric:
         apart = groups.xs != groups.ys
@@ -156,6 +173,7 @@ def _operand(labels: Labels, groups: _Groups, degrees: Array, symmetric: bool) -
 
 
 def from_degrees(pairs: Pairs, symmetric: bool) -> Operand:
+    """Make a relation of triples whose values are degrees. Repeats of a pair must agree."""
     degrees, groups = read_degrees(pairs.values, pairs.place("degree")), _grouped(pairs, symmetric)
     ordered = degrees[groups.order]
     repeats = np.delete(np.arange(len(ordered)), groups.starts)
@@ -178,11 +196,13 @@ def from_degrees(pairs: Pairs, symmetric: bool) -> Operand:
     return _operand(pairs.labels, groups, ordered[groups.starts], symmetric)
 
 
-def _ratio(part: Array, whole: Any) -> Array:
+def _ratio(part: Array, whole: Array | float) -> Array:
+    """Divide, and give 0 for 0 / 0."""
     return part / np.where(whole > 0, whole, 1)
 
 
 def _jaccard(groups: _Groups, weights: Array, count: int) -> Array:
+    """Return w / (s_x + s_y - w) for each pair, where s is an object's total weight."""
     totals, apart = np.zeros(count, weights.dtype), groups.xs != groups.ys
     np.add.at(totals, groups.xs, weights)
     np.add.at(totals, groups.ys[apart], weights[apart])
@@ -198,6 +218,7 @@ SCALES: dict[str, tuple[np.ufunc, Callable[[_Groups, Array, int], Array]]] = {
 
 
 def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
+    """Make a relation of triples whose values are weights, by one of the `SCALES`."""
     if scale not in SCALES:
         raise ValueError(f"unknown scale {scale!r}; choose from {', '.join(SCALES)}")
     place = pairs.place("weight")
@@ -206,9 +227,8 @@ def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
         raise TypeError("weights must be numbers; for degrees with symbols, use from_pairs")
     if weights.dtype != object:
         # A distance of 0 that was found by subtraction may have come out just below it.
-        error = degree_type_of(weights).error_bound.subtraction_error * np.nanmax(
-            weights, initial=1
-        )
+        largest = np.nanmax(weights, initial=1)
+        error = degree_type_of(weights).error_bound.subtraction_error * largest
         weights = as_written(weights) if weights.dtype == np.float32 else weights
         weights = np.where((weights < 0) & (weights >= -error) & (error < np.inf), 0, weights)
     valid = (weights >= 0) & (weights < np.inf)
@@ -219,7 +239,7 @@ def from_weights(pairs: Pairs, scale: str, symmetric: bool) -> Operand:
             "weights are finite and not negative"
         )
     combine, to_degrees = SCALES[scale]
-    if combine is np.add and weights.max(initial=0) > 1e290:  # Their sums would overflow.
+    if combine is np.add and weights.max(initial=0) > _HUGE_WEIGHT:
         weights = weights / 2**64
     groups = _grouped(pairs, symmetric)
     combined = combine.reduceat(weights[groups.order], groups.starts)

@@ -7,10 +7,11 @@ import pytest
 from scipy import sparse
 
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.relation.properties import definitions as properties
-from fuzzyrel.relation.properties import inequalities
-from fuzzyrel.relation.properties.definitions import ONE, ZERO, Rule, S, T
-from fuzzyrel.relation.properties.inequalities import R
+from fuzzyrel.relation import PROPERTIES
+from fuzzyrel.relation.properties.definitions import ONE, ZERO, Definition, Rule
+from fuzzyrel.relation.properties.inequalities import Inequality
+from fuzzyrel.relation.properties.sides import R, S, T
+from fuzzyrel.tuning import relation as tuning
 from tests import definitions
 
 FORMS = [
@@ -34,12 +35,10 @@ FORMS = [
 ]
 
 
-def as_inequality(form):
+def as_inequality(form, distinct):
     names = {a + b: R(a + b) for a in "xyzw" for b in "xyzw"}
-    return eval(
-        form.replace("0", "ZERO").replace("1", "ONE"),
-        {"T": T, "S": S, "ZERO": ZERO, "ONE": ONE} | names,
-    )
+    sides = form.replace("0", "ZERO").replace("1", "ONE").replace("<=", ",")
+    return Inequality(*eval(sides, {"T": T, "S": S, "ZERO": ZERO, "ONE": ONE} | names), distinct)
 
 
 def degree_in_loops(form, r, distinct):
@@ -61,10 +60,10 @@ def degree_in_loops(form, r, distinct):
 def test_a_new_inequality_is_right_on_the_path_for_large_relations(
     form, distinct, hold, monkeypatch
 ):
-    rule = Rule("new", as_inequality(form)._replace(distinct=distinct))
-    monkeypatch.setitem(properties.PROPERTIES, "new", (rule,))
-    monkeypatch.setattr(inequalities, "DIRECT_CHOICES", 0)
-    monkeypatch.setattr(inequalities, "CHOICES_AT_ONCE", 60)
+    inequality = as_inequality(form, distinct)
+    monkeypatch.setitem(PROPERTIES, "new", (Rule("new", inequality, Definition(inequality)),))
+    monkeypatch.setattr(tuning, "DIRECT_CHOICES", 0)
+    monkeypatch.setattr(tuning, "CHOICES_AT_ONCE", 60)
     uniform = definitions.matrix("uniform", (5, 5))
     for r in (uniform, definitions.closure(uniform), np.triu(uniform), np.diag(uniform[0])):
         verdict, expected = FuzzyRelation(hold(r)).check("new"), degree_in_loops(form, r, distinct)

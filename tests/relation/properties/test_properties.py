@@ -5,7 +5,8 @@ import pytest
 
 from fuzzyrel import FuzzyRelation, tnorms
 from fuzzyrel.relation import PROPERTIES
-from fuzzyrel.relation.properties import inequalities, report
+from fuzzyrel.relation.properties import report
+from fuzzyrel.tuning import relation as tuning
 from tests import definitions
 
 
@@ -27,7 +28,7 @@ def samples():
 @pytest.mark.parametrize("form", ["direct", "by products", "by kernels", "exact by products"])
 def test_verdict_witness_and_degree_meet_the_definition(name, tnorm, form, monkeypatch):
     if form != "direct":
-        monkeypatch.setattr(inequalities, "DIRECT_CHOICES", 0)
+        monkeypatch.setattr(tuning, "DIRECT_CHOICES", 0)
     if form == "by kernels":
         monkeypatch.setattr("fuzzyrel.kernels.runtime.compiler.NUMPY_SECONDS", 0)
     t, residuum = definitions.TNORMS[tnorm], definitions.RESIDUA[tnorm]

@@ -251,7 +251,7 @@ def test_a_narrow_float_stays_in_its_own_cut_beside_other_numbers(given, dtype):
     assert relation.dtype == dtype and relation.cut(0.7) == np.eye(2)
 
 
-def test_computed_floats_keep_their_noise_beside_fractions():
+def test_computed_floats_keep_their_rounding_error_beside_fractions():
     assert ~FuzzyRelation([[0.7]]) == FuzzyRelation([[Fraction(3, 10)]])
     assert FuzzyRelation([[1 / 3]]) != FuzzyRelation([[Fraction(1, 3)]])
 

@@ -1,0 +1,422 @@
+"""`FuzzyRelation` and `FuzzySet`, which share a module because each one's methods give the other.
+
+Only what needs one of the two classes by name is here, with their labels and indexing. The other
+methods are in the base classes.
+"""
+
+# A fuzzy set has a shape as a matrix does, so the overloads for the two overlap.
+# mypy: disable-error-code="overload-overlap"
+
+from collections.abc import Iterable, Iterator
+from numbers import Number
+from typing import Self, SupportsIndex, overload
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.connectives import TNormLike
+from fuzzyrel.degrees import Array
+from fuzzyrel.relation import display
+from fuzzyrel.relation.checks import Checks
+from fuzzyrel.relation.closures import Closures
+from fuzzyrel.relation.constructors import Constructors
+from fuzzyrel.relation.conversions import Conversions
+from fuzzyrel.relation.fuzzy_array import FuzzyArray
+from fuzzyrel.relation.inputs import MatrixLike, PlainSet, Series, SetLike
+from fuzzyrel.relation.labels import Label, Labels, LabelsLike
+from fuzzyrel.relation.operands.operand import EVERY, ONE_ROW, Operand
+from fuzzyrel.relation.operands.operations import composition
+from fuzzyrel.relation.reading.matrices import read_bare_matrix, read_matrix, relabelled
+from fuzzyrel.relation.reading.sets import (
+    has_labelled_rows,
+    is_set,
+    read_bare_set,
+    read_set,
+    relabelled_set,
+    stacked,
+)
+
+
+class FuzzySet(FuzzyArray):
+    """A degree of membership for each of some objects, from a list, a dict or a series.
+
+    It has the pointwise operators and cuts of a relation. ``A @ R`` is the image of A under R,
+    which is Zadeh's compositional rule of inference, and ``R @ A`` is the inverse image.
+
+    Parameters
+    ----------
+    degrees : sequence, array, mapping, series or FuzzySet
+        Numbers in [0, 1], which are copied. The keys of a mapping and the index of a series become
+        the labels.
+    labels : sequence, optional
+        The names of the objects. The default is the input's own labels, or else 0 to n - 1.
+
+    References
+    ----------
+    Zadeh (1965), Fuzzy sets.
+
+    Examples
+    --------
+    >>> A = FuzzySet({"fever": 0.9, "cough": 0.3})
+    >>> R = FuzzyRelation([[0.8, 0.2], [0.6, 1]], rows=A.labels, columns=["flu", "cold"])
+    >>> dict((A @ R).items())
+    {'flu': 0.8, 'cold': 0.3}
+    """
+
+    __slots__ = ()
+    # Python would otherwise iterate by calling `__getitem__` with 0, 1, 2 and so on.
+    __iter__ = None
+
+    def __init__(self, degrees: SetLike, labels: LabelsLike | None = None) -> None:
+        if isinstance(degrees, FuzzySet):
+            self._operand = relabelled_set(degrees._operand, labels)
+        else:
+            self._operand = read_set(degrees, labels)
+
+    @classmethod
+    def _read(cls, other: object) -> Operand:
+        if isinstance(other, FuzzySet):
+            return other._operand
+        if isinstance(other, FuzzyRelation):
+            raise TypeError("a fuzzy set meets a relation only in A @ R and R @ A; see A.extend")
+        return read_bare_set(other)
+
+    @classmethod
+    def _of_row(cls, row: Operand) -> Self:
+        """Make a set of an operand of one row. A set is always dense, whatever the row was."""
+        store = storage.from_array(row.store.dense(), row.store.degree_type)
+        return cls._of(Operand(store, ONE_ROW, row.columns, row.tnorm, row.error_bound))
+
+    def _shaped(self, degrees: Array) -> Array:
+        row: Array = degrees[0]
+        return row
+
+    def _place(self, index: tuple[int, ...]) -> str:
+        return f"degree at ({self._operand.columns.items[index[1]]})"
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The labels of the objects."""
+        return self._operand.columns.as_tuple
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of objects, in a tuple as NumPy gives it."""
+        return (len(self),)
+
+    def __len__(self) -> int:
+        return len(self._operand.columns)
+
+    def __getitem__(self, label: Label) -> float:
+        store, position = self._operand.store, self._operand.columns.position(label, "labels")
+        found = store.take(np.array([0]), np.array([position]))
+        degree: float = store.degree_type.scalars(found)[0]
+        return degree
+
+    def items(self) -> Iterator[tuple[Label, float]]:
+        """Give each label with its degree.
+
+        Yields
+        ------
+        tuple
+            A label and its degree, for every object, even those of degree 0.
+
+        Examples
+        --------
+        >>> dict(FuzzySet([0.9, 0], ["a", "b"]).items())
+        {'a': 0.9, 'b': 0.0}
+        """
+        store = self._operand.store
+        return zip(self.labels, store.degree_type.scalars(store.dense()[0]), strict=True)
+
+    def __matmul__(self, relation: MatrixLike) -> "FuzzySet":
+        """Return the image of the set under a relation."""
+        return FuzzyRelation._of(FuzzyRelation._read(relation))._image(self, None)
+
+    def __rmatmul__(self, relation: MatrixLike) -> "FuzzySet":
+        """Return the inverse image of the set under a relation."""
+        return FuzzyRelation._of(FuzzyRelation._read(relation)).compose(self)
+
+    def extend(self, columns: SupportsIndex | LabelsLike) -> "FuzzyRelation":
+        """Return the cylindrical extension, in which x relates to each of `columns` by A[x].
+
+        Parameters
+        ----------
+        columns : int or sequence
+            The number of columns, or their labels.
+
+        Returns
+        -------
+        FuzzyRelation
+            A dense relation whose rows are the objects of the set.
+
+        Examples
+        --------
+        >>> FuzzySet({"a": 0.9, "b": 0.2}).extend(["x", "y"])["b", "y"]
+        0.2
+        """
+        operand, labels = self._operand, Labels.counted_or_read(columns)
+        storage.require_dense((len(self), len(labels)), self.dtype.itemsize)
+        degrees = np.repeat(operand.store.dense().T, len(labels), axis=1)
+        store = storage.from_array(degrees, operand.store.degree_type)
+        return FuzzyRelation._of(operand.between(store, operand.columns, labels))
+
+    def to_pandas(self) -> Series:
+        """Return a labelled pandas Series.
+
+        Returns
+        -------
+        pandas.Series
+            A copy of the degrees, with the labels as its index.
+
+        Examples
+        --------
+        >>> FuzzySet({"a": 0.9}).to_pandas().to_dict()
+        {'a': 0.9}
+        """
+        import pandas  # It is slow to load, and optional.
+
+        return pandas.Series(np.array(self), index=self._operand.columns.to_pandas())
+
+    def _cells(self) -> list[list[str]]:
+        return [["", "degree"], *display.cells(self._operand.transposed())[1:]]
+
+    def _summary(self) -> str:
+        return display.summary("FuzzySet", f"of {len(self)}", self._operand)
+
+    def __repr__(self) -> str:
+        return f"{self._summary()}\n{display.text_table(self._cells())}"
+
+    def _repr_html_(self) -> str:
+        return display.html_table(self._cells(), self._summary())
+
+
+class FuzzyRelation(Constructors, Closures, Checks, Conversions):
+    """A degree in [0, 1] for each pair of a row and a column. It is immutable and labelled.
+
+    `degrees` is a nested list, a NumPy array, a data frame, an xarray, a list of fuzzy sets, a
+    SciPy sparse matrix, a SymPy matrix or a Dask array. `labels` names both axes; `rows` and
+    `columns` name one each.
+
+    Parameters
+    ----------
+    degrees : matrix or FuzzyRelation
+        Floats, fractions or symbols, which are checked and copied. A sparse matrix stays sparse,
+        and a Dask array stays lazy.
+    labels : sequence, optional
+        The objects of a relation from a set to itself. The default is the input's own labels, or
+        else 0 to n - 1.
+    rows, columns : sequence, optional
+        The labels of one axis each, in place of `labels`.
+    tnorm : str or TNorm, optional
+        The t-norm that the relation and its results carry. Without one, operations use min or the
+        t-norm of the other operand.
+
+    References
+    ----------
+    Zadeh (1971), Similarity relations and fuzzy orderings.
+
+    Examples
+    --------
+    >>> R = FuzzyRelation([[1, 0.8, 0], [0.8, 1, 0.5], [0, 0.5, 1]], labels=["a", "b", "c"])
+    >>> print(R @ R)
+         a    b    c
+    a    1  0.8  0.5
+    b  0.8    1  0.5
+    c  0.5  0.5    1
+    """
+
+    __slots__ = ()
+    __iter__ = None
+
+    def __init__(
+        self,
+        degrees: MatrixLike,
+        labels: LabelsLike | None = None,
+        *,
+        rows: LabelsLike | None = None,
+        columns: LabelsLike | None = None,
+        tnorm: TNormLike = None,
+    ) -> None:
+        if labels is not None:
+            if rows is not None or columns is not None:
+                raise TypeError("give labels= for both axes, or rows= and columns=, but not both")
+            rows = columns = labels
+        if type(degrees) is np.ndarray:  # The usual input needs none of the tests below.
+            self._operand = read_matrix(degrees, rows, columns, tnorm)
+            return
+        if has_labelled_rows(degrees):
+            degrees = FuzzyRelation._of(self._read(degrees))
+        if isinstance(degrees, FuzzyRelation):
+            given = degrees if tnorm is None else degrees.with_tnorm(tnorm)
+            self._operand = relabelled(given._operand, rows, columns)
+        else:
+            self._operand = read_matrix(degrees, rows, columns, tnorm)
+
+    @classmethod
+    def _read(cls, other: object) -> Operand:
+        if isinstance(other, FuzzyRelation):
+            return other._operand
+        if isinstance(other, FuzzySet):
+            raise TypeError("a relation meets a fuzzy set only in A @ R and R @ A; see A.extend")
+        if other is None or isinstance(other, Number):
+            raise TypeError(f"expected a relation or a matrix, got {other!r}; see map and cut")
+        if isinstance(other, list | tuple) and has_labelled_rows(other):
+            return stacked([FuzzySet._read(row) for row in other])
+        return read_bare_matrix(other)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        return self._operand.store.shape
+
+    @property
+    def rows(self) -> tuple[Label, ...]:
+        """The labels of the rows."""
+        return self._operand.rows.as_tuple
+
+    @property
+    def columns(self) -> tuple[Label, ...]:
+        """The labels of the columns."""
+        return self._operand.columns.as_tuple
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The objects of a relation from a set to itself."""
+        self._operand.require_one_set("labels, unlike rows and columns,")
+        return self.rows
+
+    @property
+    def storage(self) -> str:
+        """How the degrees are held: "dense", "sparse", "tree" or "dask"."""
+        return self._operand.store.name
+
+    @property
+    def T(self) -> Self:
+        """The converse, in which R.T[y, x] is R[x, y]."""
+        return self._of(self._operand.transposed())
+
+    def __getitem__(self, pair: tuple[Label, Label]) -> float:
+        if not (isinstance(pair, tuple) and len(pair) == 2):
+            raise TypeError(f"a degree is read as R[x, y], with two labels; got {pair!r}")
+        store, rows, columns = self._operand.store, self._operand.rows, self._operand.columns
+        row, column = rows.position(pair[0], "rows"), columns.position(pair[1], "columns")
+        found = store.take(np.array([row]), np.array([column]))
+        degree: float = store.degree_type.scalars(found)[0]
+        return degree
+
+    def restrict(
+        self, rows: Iterable[Label] | int, columns: Iterable[Label] | int | None = None
+    ) -> Self:
+        """Return the part on some rows and columns. Without `columns`, a square stays square.
+
+        Parameters
+        ----------
+        rows : sequence
+            The labels of the rows to keep, in their new order.
+        columns : sequence, optional
+            The same for the columns. The default is `rows` for a relation from a set to itself,
+            and all columns for any other.
+
+        Returns
+        -------
+        FuzzyRelation
+            The part, with the same t-norm.
+
+        Examples
+        --------
+        >>> R = FuzzyRelation([[1, 0.8, 0], [0.8, 1, 0.5], [0, 0.5, 1]], labels=["a", "b", "c"])
+        >>> print(R.restrict(["c", "b"]))
+             c    b
+        c    1  0.5
+        b  0.5    1
+        """
+        operand = self._operand
+        xs, row_places = operand.rows.select(rows, "rows")
+        if columns is not None:
+            ys, column_places = operand.columns.select(columns, "columns")
+            store = operand.store.restrict(row_places, column_places)
+        elif operand.is_on_one_set:
+            ys, store = xs, operand.store.restrict(row_places, row_places)
+        else:
+            ys, store = operand.columns, operand.store.restrict(row_places, EVERY)
+        return self._of(operand.between(store, xs, ys))
+
+    def domain(self) -> FuzzySet:
+        """Return the projection on the rows, which has each row's largest degree.
+
+        Returns
+        -------
+        FuzzySet
+            How far each row relates to anything.
+
+        Examples
+        --------
+        >>> dict(FuzzyRelation([[0.2, 0.8], [0.3, 0]]).domain().items())
+        {0: 0.8, 1: 0.3}
+        """
+        operand = self._operand
+        store = storage.from_array(operand.store.row_maxima()[None], operand.store.degree_type)
+        row = Operand(store, ONE_ROW, operand.rows, operand.tnorm, operand.error_bound)
+        return FuzzySet._of(row)
+
+    def range(self) -> FuzzySet:
+        """Return the projection on the columns, which has each column's largest degree.
+
+        Returns
+        -------
+        FuzzySet
+            How far anything relates to each column.
+
+        Examples
+        --------
+        >>> dict(FuzzyRelation([[0.2, 0.8], [0.3, 0]]).range().items())
+        {0: 0.3, 1: 0.8}
+        """
+        return self.T.domain()
+
+    @overload
+    def compose(self, other: FuzzySet | PlainSet, tnorm: TNormLike = None) -> FuzzySet: ...
+    @overload
+    def compose(self, other: MatrixLike, tnorm: TNormLike = None) -> Self: ...
+    def compose(self, other: MatrixLike | SetLike, tnorm: TNormLike = None) -> Self | FuzzySet:
+        """Return the sup-T composition ``R @ S``: the maximum over y of T(R[x, y], S[y, z]).
+
+        With a fuzzy set, it is the set's inverse image. It takes O(n³) time and O(n²) space.
+
+        Parameters
+        ----------
+        other : FuzzyRelation, matrix or FuzzySet
+            Its rows are matched with the columns of this relation by label.
+        tnorm : str or TNorm, optional
+            The t-norm T, for this call alone. The default is the operands' own, or else min.
+
+        Returns
+        -------
+        FuzzyRelation or FuzzySet
+            The composition, which is a set if `other` is.
+
+        Examples
+        --------
+        >>> R = FuzzyRelation([[0, 0.8], [0.5, 0]])
+        >>> (R @ R)[0, 0], R.compose(R, "product")[0, 0]
+        (0.5, 0.4)
+        """
+        if type(other) is not FuzzyRelation and is_set(other):
+            return self.T._image(other, tnorm)
+        return self._of(composition(self._operand, self._read(other), tnorm))
+
+    __matmul__ = compose
+
+    @overload
+    def __rmatmul__(self, other: FuzzySet | PlainSet) -> FuzzySet: ...
+    @overload
+    def __rmatmul__(self, other: MatrixLike) -> Self: ...
+    def __rmatmul__(self, other: MatrixLike | SetLike) -> Self | FuzzySet:
+        if is_set(other):
+            return self._image(other, None)
+        return self._of(composition(self._read(other), self._operand))
+
+    def _image(self, members: object, tnorm: TNormLike) -> FuzzySet:
+        """Return the image of a fuzzy set, which is its product as one row with the relation."""
+        return FuzzySet._of_row(composition(FuzzySet._read(members), self._operand, tnorm))

@@ -1,0 +1,94 @@
+"""Comparing degrees with other degrees or with a level, while rounding error is forgiven.
+
+On symbols, a comparison gives a `Condition` in place of a `bool`. That class is imported only when
+it is needed, because it loads SymPy.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from fuzzyrel import storage
+from fuzzyrel.degrees import EXACT, FLOAT64, NO_ERROR, Array, ErrorBound, degree_type_of
+from fuzzyrel.relation.operands.alignment import aligned, in_type
+from fuzzyrel.relation.operands.operand import Operand
+from fuzzyrel.storage import Store
+
+
+class Comparison(NamedTuple):
+    """Two aligned stores, and the error within which their degrees count as equal."""
+
+    left: Store
+    right: Store
+    error_bound: ErrorBound
+
+    @staticmethod
+    def of(left: Operand, right: Operand, tol: float | None = None) -> "Comparison":
+        """Align two operands. `tol` is an absolute tolerance in place of their rounding error."""
+        joint, stores = aligned((left, right))
+        error_bound = joint.error_bound
+        if joint.degree_type is EXACT:
+            # Beside fractions, given floats are read as written. Computed ones keep their error.
+            bounds = left.error_bound, right.error_bound
+            error_bound = next((each for each in bounds if each.is_computed), error_bound)
+        return Comparison(stores[0], stores[1], error_bound.replaced(tol))
+
+    def is_below(self) -> bool:
+        """Tell whether no left degree exceeds the right one."""
+        return _is_included(self.left, self.right, self.error_bound)
+
+    def is_above(self) -> bool:
+        """Tell whether no right degree exceeds the left one."""
+        return _is_included(self.right, self.left, self.error_bound)
+
+
+def _is_included(a: Store, b: Store, error_bound: ErrorBound) -> bool:
+    if not a.degree_type.symbolic:
+        return next(storage.exceeding(a, b, error_bound), None) is None
+    from fuzzyrel.degrees.symbolic import Condition
+
+    ceiling = error_bound.ceiling(a.degree_type, b.dense())
+    return cast(bool, Condition.all(a.degree_type.at_most(a.dense(), ceiling).flat))
+
+
+def both(first: bool, second: Callable[[], bool]) -> bool:
+    """Return ``first and second()`` in a way that also works on the conditions of symbols."""
+    return False if first is False else first & second()
+
+
+def negated(truth: bool) -> bool:
+    """Return ``not truth`` in a way that also works on the conditions of symbols."""
+    return not truth if isinstance(truth, bool) else ~truth
+
+
+def cut(operand: Operand, level: Array, strict: bool, tol: float | None) -> Operand:
+    """Return 1 where a degree reaches a checked level, or exceeds it if `strict`, and else 0."""
+    store, level_type = operand.store, degree_type_of(level)
+    if level_type.symbolic:
+        store = in_type(operand, level_type)
+    degree_type = store.degree_type
+    if degree_type.is_float:
+        # The threshold is kept in float64, since float32 could round it across a degree.
+        threshold_type, level = FLOAT64, FLOAT64.convert(level.reshape(1))
+        error_bound = operand.error_bound.join(level_type.error_bound).replaced(tol)
+        error_bound = error_bound.settled(level[0])
+    else:
+        threshold_type, level = degree_type, degree_type.convert(level.reshape(1))
+        error_bound = NO_ERROR.replaced(tol)
+
+    if strict:
+        threshold = error_bound.ceiling(threshold_type, level)
+    elif tol is None:
+        threshold = error_bound.cut_bound(threshold_type, level)
+    else:
+        threshold = error_bound.floor(threshold_type, level)
+
+    def membership(degrees: Array) -> Array:
+        inside = (degree_type.less if strict else degree_type.at_most)(threshold, degrees)
+        if degree_type.is_float:
+            return degree_type.convert(inside)
+        return np.asarray(degree_type.where(inside, degree_type.number(1), degree_type.number(0)))
+
+    crisp = storage.pointwise(membership, store, monotone=True)
+    return operand.holding(crisp, degree_type.error_bound)
