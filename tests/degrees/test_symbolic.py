@@ -41,7 +41,7 @@ def by_sympy(expression, point):
 OPERATIONS = {
     "power": lambda R: R**3,
     "closure": lambda R: R.closure(),
-    "lattice": lambda R: ~(R | R.T) & (R @ ~R),
+    "set operations": lambda R: ~(R | R.T) & (R @ ~R),
     "conorm": lambda R: R.union(R.T).intersection(R),
     "cut": lambda R: (R @ R).cut(R[0, 1]) & ~R.cut(0.5, strict=True),
     "trace": lambda R: fr.left_trace(R) @ R,
@@ -105,11 +105,11 @@ def test_every_simplification_and_bound_is_sound(data, point):
 
 
 def test_what_is_absorbed_is_removed():
-    chain = FuzzyRelation([[1, a, 0], [a, 1, b], [0, b, 1]])
+    path = FuzzyRelation([[1, a, 0], [a, 1, b], [0, b, 1]])
     weakest = sympy.Min(a, b)
-    assert chain.closure().to_sympy().tolist() == [[1, a, weakest], [a, 1, b], [weakest, b, 1]]
-    assert chain.closure("product")[0, 2] == a * b
-    assert chain.closure("lukasiewicz")[0, 2] == sympy.Max(0, a + b - 1)
+    assert path.closure().to_sympy().tolist() == [[1, a, weakest], [a, 1, b], [weakest, b, 1]]
+    assert path.closure("product")[0, 2] == a * b
+    assert path.closure("lukasiewicz")[0, 2] == sympy.Max(0, a + b - 1)
 
 
 def test_a_general_closure_has_one_term_for_each_path():
