@@ -21,6 +21,7 @@ from fuzzyrel.extension import Operand, wrap
 from fuzzyrel.kernels.runtime.threads import in_slices
 from fuzzyrel.relation import FuzzyRelation, MatrixLike
 from fuzzyrel.relation.labels import Labels
+from fuzzyrel.remedies import Keyword, Message
 from fuzzyrel.samples.measures import METRICS
 from fuzzyrel.samples.reading import read_samples, whole_number
 from fuzzyrel.tuning import clustering as tuning
@@ -182,7 +183,9 @@ def fuzzy_cmeans(
         finding = f"{coinciding} of the {k} centres coincide at m = {fuzzifier:g}"
         if run.has_settled or (tol and max_iter >= MAX_ITER):
             remedy = _remedy(m is not None, init is not None, are_distinct)
-            raise ValueError(f"{finding}, so no sample tells their classes apart; {remedy}")
+            raise ValueError(
+                Message(f"{finding}, so no sample tells their classes apart; ", remedy)
+            )
         findings.append(f"So far, {finding}, so no sample tells their classes apart.")
     else:
         if m is None and fuzzifier != FUZZIFIERS[0]:
@@ -201,7 +204,10 @@ def _remedy(is_m_given: bool, is_init_given: bool, are_starts_distinct: bool) ->
     if not are_starts_distinct:
         return "equal centres never part, so give distinct ones in init"
     if is_m_given:
-        return "give a smaller m, or leave m out to have one chosen that parts them"
+        m = Keyword("m")
+        return Message(
+            "give a smaller ", m, ", or leave ", m, " out to have one chosen that parts them"
+        )
     return (
         "give other centres in init, or leave it out" if is_init_given else "ask for fewer classes"
     )

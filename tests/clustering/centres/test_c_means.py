@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn import datasets, metrics
 
 from fuzzyrel import Partition, fuzzy_cmeans
+from fuzzyrel.remedies import Message
 
 IRIS = datasets.load_iris().data
 NOISE = np.random.default_rng(0).normal(size=(80, 30))
@@ -52,8 +53,11 @@ def test_the_reported_fuzzifier_is_the_one_that_was_used():
 
 
 def test_a_given_fuzzifier_that_merges_centres_is_an_error():
-    with pytest.raises(ValueError, match=r"3 of the 3 centres coincide at m = 2.*leave m out"):
+    with pytest.raises(
+        ValueError, match=r"3 of the 3 centres coincide at m = 2.*leave m out"
+    ) as error:
         fuzzy_cmeans(NOISE, 3, m=2)
+    assert "leave --m out" in Message.of(error.value).worded(lambda remedy: f"--{remedy.name}")
     two_clouds = np.vstack([NOISE, NOISE[::-1] + 20])
     with pytest.raises(ValueError, match="2 of the 3 centres coincide"):
         fuzzy_cmeans(two_clouds, 3, m=2)
