@@ -18,7 +18,7 @@ from fuzzyrel.degrees.operations import Array, Value
 from fuzzyrel.degrees.types import EXACT, FLOAT32, FLOAT64, DegreeType
 
 # One degree or level, as a user's type checker sees it.
-Number: TypeAlias = float | Fraction | Decimal | np.floating[Any] | np.integer[Any]
+Number: TypeAlias = float | Fraction | Decimal | np.floating[Any] | np.integer[Any] | np.bool_
 # Names the entry at an index for an error message, as in "degree at (b, c)".
 Place = Callable[[tuple[int, ...]], str]
 
