@@ -15,7 +15,7 @@ from scipy import sparse
 
 import fuzzyrel
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.relation.properties import inequalities
+from fuzzyrel.tuning import relation as relation_tuning
 from fuzzyrel.tuning import storage as storage_tuning
 
 # Under these, every degree stays a multiple of 1/80 or a product of a few short decimals, so
@@ -50,7 +50,7 @@ HOLDERS = {
 }
 # Each setting moves every switch to one side, so that small cases reach the methods of large ones.
 FOR_LARGE_INPUTS = [
-    (inequalities, "DIRECT_CHOICES", 0),
+    (relation_tuning, "DIRECT_CHOICES", 0),
     (storage_tuning, "TINY_TRIPLES", 0),
     (storage_tuning, "GENERATOR_TRIPLES", 0),
     (storage_tuning, "LEAST_TREE_SIZE", 0),
