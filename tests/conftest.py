@@ -1,7 +1,10 @@
+"""The settings of Hypothesis, and fixtures that choose between NumPy and the kernels."""
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from fuzzyrel.kernels.runtime import compiler
+from fuzzyrel.tuning import kernels as tuning
 
 settings.register_profile(
     "seeded",
@@ -20,7 +23,7 @@ def on_kernels(monkeypatch):
     """Send every job to the kernels, however small, and fail if none ran."""
     calls = []
     call = compiler.Kernel.__call__
-    monkeypatch.setattr(compiler, "NUMPY_SECONDS", 0)
+    monkeypatch.setattr(tuning, "NUMPY_SECONDS", 0)
     monkeypatch.setattr(compiler.Kernel, "__call__", lambda *a: calls.append(a[0]) or call(*a))
     yield
     assert calls, "no kernel was reached"
@@ -29,10 +32,11 @@ def on_kernels(monkeypatch):
 @pytest.fixture
 def on_numpy(monkeypatch):
     """Keep every job that can do without the kernels away from them."""
-    monkeypatch.setattr(compiler, "NUMPY_SECONDS", float("inf"))
-    monkeypatch.setattr(compiler, "WARM_SECONDS", float("inf"))
+    monkeypatch.setattr(tuning, "NUMPY_SECONDS", float("inf"))
+    monkeypatch.setattr(tuning, "WARM_SECONDS", float("inf"))
 
 
 @pytest.fixture(params=["numpy", "kernels"])
 def either_path(request):
+    """Run a test twice: once under `on_numpy`, and once under `on_kernels`."""
     request.getfixturevalue(f"on_{request.param}")

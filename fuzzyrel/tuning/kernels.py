@@ -4,6 +4,19 @@ A triple is one (i, k, j) of a product. A constant that ends in SECONDS and name
 estimates that work without kernels, for `worth_compiling`.
 """
 
+# Loading Numba takes about a second, so a job stays on NumPy if it takes no longer than this there.
+# Measured on "products around the first switch", which leaves out that second.
+NUMPY_SECONDS = 0.02
+# This replaces NUMPY_SECONDS in a program that does one job and ends, which must repay the loading.
+# Measured on "products in a one-shot program", which also leaves out the loading.
+ONE_SHOT_SECONDS = 1.5
+# For a job that NumPy does faster than this, even a loaded kernel costs more to call than it saves.
+# Measured on "small products on a loaded kernel".
+WARM_SECONDS = 5e-5
+# A band of this many entries is worth a thread's wake-up, and stays in the second-level cache.
+# Measured on "a union of large relations".
+BAND_ENTRIES = 1 << 16
+
 # The rows in one thread's band of a dense product. It is a multiple of every tile's height.
 # Measured on "a dense product".
 TILE_BAND_ROWS = 96

@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.kernels.runtime import compiler
 from fuzzyrel.relation.properties import inequalities
 from fuzzyrel.storage.dense import floats
 from fuzzyrel.tuning import kernels as tuning
@@ -25,7 +24,7 @@ def choose_path(draw, on_kernels=None, direct_checks=None):
     if direct_checks is None:
         direct_checks = draw.one_of([False, True], "direct checks")
     seconds = 0 if on_kernels else math.inf
-    override(compiler, NUMPY_SECONDS=seconds, WARM_SECONDS=seconds)
+    override(tuning, NUMPY_SECONDS=seconds, WARM_SECONDS=seconds)
     override(tuning, PIVOT_BLOCK=draw.one_of([8, 128], "pivot block"))
     override(floats, GENERATOR_TRIPLES=draw.one_of([0, math.inf], "generator from"))
     override(inequalities, DIRECT_CHOICES=10**5 if direct_checks else 0)

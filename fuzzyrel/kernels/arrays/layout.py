@@ -12,7 +12,7 @@ import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.runtime.compiler import kernel, worth_compiling
-from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_slices
+from fuzzyrel.kernels.runtime.threads import in_slices
 from fuzzyrel.tuning import kernels as tuning
 
 # Numba freezes this into the kernels. It is the number of float32 degrees in a cache line.
@@ -39,7 +39,7 @@ def transpose_into(a: Array, out: Array) -> Array:
 
 def c_ordered(a: Array) -> Array:
     """Return `a` in C order, as kernels take it. It is copied only if it has another layout."""
-    if a.flags.f_contiguous and not a.flags.c_contiguous and a.size > 4 * BAND_ENTRIES:
+    if a.flags.f_contiguous and not a.flags.c_contiguous and a.size > 4 * tuning.BAND_ENTRIES:
         return transpose_into(a.T, np.empty(a.shape, a.dtype))
     return np.ascontiguousarray(a)
 

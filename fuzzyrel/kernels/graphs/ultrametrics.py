@@ -20,7 +20,7 @@ import numpy as np
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.graphs.spanning import Ultrametric, as_integers
 from fuzzyrel.kernels.runtime.compiler import kernel, worth_compiling
-from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_slices
+from fuzzyrel.kernels.runtime.threads import in_slices
 from fuzzyrel.tuning import kernels as tuning
 
 
@@ -48,7 +48,9 @@ def rows(ultrametric: Ultrametric, places: Array) -> Array:
     if len(links) and links.dtype != object and worth_compiling(seconds, ("fill", links.dtype)):
         arrays = order.astype(np.uint32), as_integers(links), places, as_integers(out)
         in_slices(
-            functools.partial(_fill, *arrays), len(places), 1 + 8 * BAND_ENTRIES // len(order)
+            functools.partial(_fill, *arrays),
+            len(places),
+            1 + 8 * tuning.BAND_ENTRIES // len(order),
         )
         return out
     for row, place in zip(out, places.tolist(), strict=True):
@@ -89,7 +91,7 @@ def weakest_links(tree: Array, xs: Array, ys: Array) -> Array:
     """Return the weakest link between the places xs[i] and ys[i], or 1 if they are the same."""
     out, seconds = np.ones(len(xs), tree.dtype), len(xs) * tuning.WEAKEST_LINK_SECONDS
     work = functools.partial(_weakest.unless_quick(seconds), tree, xs, ys, out)
-    in_slices(work, len(xs), BAND_ENTRIES)
+    in_slices(work, len(xs), tuning.BAND_ENTRIES)
     return out
 
 
@@ -121,5 +123,5 @@ def compose(a: Array, ultrametric: Ultrametric, diagonal: Array) -> Array:
     out, seconds = np.empty(a.shape, a.dtype), a.size * tuning.IMAGE_ENTRY_SECONDS
     arrays = np.ascontiguousarray(a), *ultrametric, diagonal, out
     work = functools.partial(_images.unless_quick(seconds), *arrays)
-    in_slices(work, len(a), 1 + 4 * BAND_ENTRIES // a.shape[1])
+    in_slices(work, len(a), 1 + 4 * tuning.BAND_ENTRIES // a.shape[1])
     return out

@@ -37,7 +37,7 @@ from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.codegen.program import Step, record
 from fuzzyrel.kernels.codegen.tile import Design, tile
 from fuzzyrel.kernels.runtime.compiler import Kernel, kernel, vector_unit
-from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_slices
+from fuzzyrel.kernels.runtime.threads import in_slices
 from fuzzyrel.tuning import kernels as tuning
 
 # The values of k in one block. With `tuning.TILE_BAND_ROWS` rows, a block of the left operand stays
@@ -106,10 +106,12 @@ def pack(b: Array, width: int) -> Array:
     """Return `panels` with panels[p, k, j] = b[k, p * width + j], and 0 past the last column."""
     panels = aligned((-(-b.shape[1] // width), len(b), width), b.dtype)
     if b.flags.c_contiguous:
-        in_slices(functools.partial(_pack, b, panels), len(b), 1 + 4 * BAND_ENTRIES // b.shape[1])
+        in_slices(
+            functools.partial(_pack, b, panels), len(b), 1 + 4 * tuning.BAND_ENTRIES // b.shape[1]
+        )
     else:
         work = functools.partial(_pack_rows, np.ascontiguousarray(b.T), panels)
-        in_slices(work, len(panels), 1 + 4 * BAND_ENTRIES // panels[0].size)
+        in_slices(work, len(panels), 1 + 4 * tuning.BAND_ENTRIES // panels[0].size)
     return panels
 
 

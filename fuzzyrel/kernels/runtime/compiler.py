@@ -30,13 +30,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-F = TypeVar("F", bound=Callable[..., Any])
+from fuzzyrel.tuning import kernels as tuning
 
-# Loading Numba takes about a second, so NumPy keeps what it answers this quickly.
-NUMPY_SECONDS = 0.02
-ONE_SHOT_SECONDS = 1.5
-# Below this, even a loaded kernel costs more to call than it saves.
-WARM_SECONDS = 5e-5
+F = TypeVar("F", bound=Callable[..., Any])
 
 # A kernel may freeze code or constants from these packages, such as the rounding error of a float.
 CHECKED_PACKAGES = ("kernels", "degrees")
@@ -63,10 +59,10 @@ def worth_compiling(seconds: float, job: Hashable = None) -> bool:
     Name a job only if both ways give the same bits, or else an answer would depend on what ran
     before.
     """
-    if seconds > NUMPY_SECONDS:
+    if seconds > tuning.NUMPY_SECONDS:
         _warm.add(job)
         return True
-    return seconds > WARM_SECONDS and job is not None and job in _warm
+    return seconds > tuning.WARM_SECONDS and job is not None and job in _warm
 
 
 @contextlib.contextmanager
@@ -75,12 +71,11 @@ def one_shot() -> Iterator[None]:
 
     This suits a program that does one job and ends, such as a command.
     """
-    global NUMPY_SECONDS
-    before, NUMPY_SECONDS = NUMPY_SECONDS, ONE_SHOT_SECONDS
+    before, tuning.NUMPY_SECONDS = tuning.NUMPY_SECONDS, tuning.ONE_SHOT_SECONDS
     try:
         yield
     finally:
-        NUMPY_SECONDS = before
+        tuning.NUMPY_SECONDS = before
 
 
 def inlined(function: F) -> F:

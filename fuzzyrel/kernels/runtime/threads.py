@@ -23,13 +23,15 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from fuzzyrel.tuning import kernels as tuning
+
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 T = TypeVar("T")
 
-# A band of this many entries is worth a thread's wake-up, and stays in the second-level cache.
-BAND_ENTRIES = 1 << 16
+# The value at import, for modules that size their own slices. Changing it here moves no band.
+BAND_ENTRIES = tuning.BAND_ENTRIES
 
 # A function that is told, now and then, what share of the running step is done.
 progress: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
@@ -99,7 +101,7 @@ def in_slices(work: Callable[[int, int], T], count: int, step: int) -> list[T]:
 def in_bands(work: Callable[[slice], T], shape: tuple[int, ...], scale: int = 1) -> list[T]:
     """Run `work(rows)` over bands of the rows of a matrix, and give the results in order.
 
-    A band holds about `scale` times `BAND_ENTRIES` entries, and at least one row.
+    A band holds about `scale` times `tuning.BAND_ENTRIES` entries, and at least one row.
     """
-    rows = max(1, scale * BAND_ENTRIES // max(shape[1], 1))
+    rows = max(1, scale * tuning.BAND_ENTRIES // max(shape[1], 1))
     return in_slices(lambda start, stop: work(slice(start, stop)), shape[0], rows)

@@ -86,19 +86,40 @@ def ultrametric_rows():
 def ultrametric_degrees():
     tree, places = ultrametrics.minimum_tree(uniform(3999)), ultrametric(4000).order
     read = partial(ultrametrics.weakest_links, tree)
-    return in_turn(partial(read, places[:count], places[-count:]) for count in (1000, 4000))
+    return in_turn(partial(read, places[:count], places[-count:]) for count in (1500, 1900, 4000))
 
 
 def images():
     compose = partial(ultrametrics.compose, ultrametric=ultrametric(1000), diagonal=np.ones(1000))
-    return in_turn(partial(compose, uniform(count, 1000)) for count in (4, 12))
+    return in_turn(partial(compose, uniform(count, 1000)) for count in (5, 6, 12))
 
 
 def quantised_product():
     return partial(quantised.compose, uniform(1300, 1300), uniform(1300, 1301))
 
 
+def squares(*sizes, repeats=1):
+    """Square relations through the public operator, which chooses between NumPy and kernels."""
+    relations = [FuzzyRelation(uniform(size, size)) for size in sizes]
+    return in_turn([partial(R.compose, R) for R in relations], repeats)
+
+
+def union():
+    R, S = (FuzzyRelation(uniform(2000, 2000) * share) for share in (1, 0.9))
+    return in_turn([lambda: R | S], 5)
+
+
 PROBES = [
+    Probe("NUMPY_SECONDS", "products around the first switch", lambda: squares(200, 350)),
+    Probe(
+        "ONE_SHOT_SECONDS",
+        "products in a one-shot program",
+        lambda: compiler.one_shot()(squares(750, 1200)),
+    ),
+    Probe(
+        "WARM_SECONDS", "small products on a loaded kernel", lambda: squares(300, *[28, 48] * 200)
+    ),
+    Probe("BAND_ENTRIES", "a union of large relations", union),
     Probe("TILE_BAND_ROWS", "a dense product", lambda: products(PRODUCT, (1000, 1000, 1000))),
     Probe("TILE_TASK_TRIPLES", "a wide product", lambda: products(PRODUCT, (768, 1000, 4000))),
     Probe(

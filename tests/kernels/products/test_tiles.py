@@ -80,7 +80,7 @@ def test_a_users_tnorm_runs_on_the_tile(on_kernels):
 
 
 def test_a_tnorm_that_numba_cannot_compile_still_works(monkeypatch):
-    monkeypatch.setattr("fuzzyrel.kernels.runtime.compiler.NUMPY_SECONDS", 0)
+    monkeypatch.setattr(tuning, "NUMPY_SECONDS", 0)
     a, own = matrix("uniform", (9, 9)), TNorm(lambda x, y: math.prod({"x": x, "y": y}.values()))
     assert FuzzyRelation(a).compose(a, own) == definitions.compose(a, a, "product")
 
