@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from fuzzyrel import FuzzyRelation
-from fuzzyrel.relation.properties import inequalities
-from fuzzyrel.storage.dense import floats
-from fuzzyrel.tuning import kernels as tuning
+from fuzzyrel.tuning import kernels as kernel_tuning
+from fuzzyrel.tuning import relation as relation_tuning
+from fuzzyrel.tuning import storage as storage_tuning
 from tests import definitions
 from tests.long.draws import override
 
@@ -24,10 +24,10 @@ def choose_path(draw, on_kernels=None, direct_checks=None):
     if direct_checks is None:
         direct_checks = draw.one_of([False, True], "direct checks")
     seconds = 0 if on_kernels else math.inf
-    override(tuning, NUMPY_SECONDS=seconds, WARM_SECONDS=seconds)
-    override(tuning, PIVOT_BLOCK=draw.one_of([8, 128], "pivot block"))
-    override(floats, GENERATOR_TRIPLES=draw.one_of([0, math.inf], "generator from"))
-    override(inequalities, DIRECT_CHOICES=10**5 if direct_checks else 0)
+    override(kernel_tuning, NUMPY_SECONDS=seconds, WARM_SECONDS=seconds)
+    override(kernel_tuning, PIVOT_BLOCK=draw.one_of([8, 128], "pivot block"))
+    override(storage_tuning, GENERATOR_TRIPLES=draw.one_of([0, math.inf], "generator from"))
+    override(relation_tuning, DIRECT_CHOICES=10**5 if direct_checks else 0)
 
 
 def sizes(draw, count, most=300):

@@ -1,5 +1,7 @@
 """Quantisation: a monotone map from degrees to 16-bit integers, which are called levels here.
 
+These levels have nothing to do with the levels of a relation's cuts.
+
 The one promise is that x <= y gives level(x) <= level(y), for all degrees. Several degrees may
 share a level. The map is fitted to a sample so that few do, but a poor sample costs only time,
 because `products.quantised` looks at the degrees themselves wherever a level is shared.

@@ -69,8 +69,7 @@ def _winners_kernel(design: str) -> Kernel:
                 offset = row * held.shape[1]
                 top, bits = best[offset : offset + size], reached[offset : offset + size]
                 for j in range(size):
-                    # A higher level clears the earlier segments' bits, and an equal one adds its
-                    # own.
+                    # A higher level clears the earlier segments' bits. An equal one keeps them.
                     old = top[j] if start else np.uint16(0)
                     kept = bits[j] if flat[j] <= old else np.uint16(0)
                     bits[j] = (kept if start else 0) | (bit if flat[j] >= old else np.uint16(0))

@@ -7,8 +7,8 @@ import pytest
 
 from fuzzyrel import FuzzyRelation, TNorm, subproduct, tnorms
 from fuzzyrel.kernels.products import tiles
-from fuzzyrel.storage.dense import floats
 from fuzzyrel.tuning import kernels as tuning
+from fuzzyrel.tuning import storage as storage_tuning
 from tests import definitions
 from tests.definitions import BASIC, matrix
 
@@ -37,7 +37,7 @@ def test_composition_around_the_edges_of_the_tile(name, dtype, error, on_kernels
 @pytest.mark.parametrize("name", definitions.TNORMS)
 @pytest.mark.parametrize("by_generator", [False, True])
 def test_every_tnorm_composes_and_closes(name, by_generator, either_path, monkeypatch):
-    monkeypatch.setattr(floats, "GENERATOR_TRIPLES", 0 if by_generator else math.inf)
+    monkeypatch.setattr(storage_tuning, "GENERATOR_TRIPLES", 0 if by_generator else math.inf)
     monkeypatch.setattr(tuning, "PIVOT_BLOCK", 8)
     a = matrix("uniform", (19, 19)).round(1) * (matrix("uniform", (19, 19), 1) < 0.3)
     relation = FuzzyRelation(a, tnorm=name)
@@ -49,7 +49,7 @@ def test_every_tnorm_composes_and_closes(name, by_generator, either_path, monkey
 
 @pytest.mark.parametrize("name", ["yager(200)", "dombi(200)", "schweizer_sklar(9)", "hamacher"])
 def test_a_generator_is_not_used_where_it_fails(name, either_path, monkeypatch):
-    monkeypatch.setattr(floats, "GENERATOR_TRIPLES", 0)
+    monkeypatch.setattr(storage_tuning, "GENERATOR_TRIPLES", 0)
     a = np.array([[0.98, 0.02, 0.9, 1e-3], [1, 0, 0, 0], [0, 1e-310, 1, 0.98], [0, 0, 0, 0.999]])
     a = np.kron(np.eye(5), a)
     for b in (a, a * (a > 1e-9)):
