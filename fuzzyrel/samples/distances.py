@@ -1,4 +1,8 @@
-"""Users' distances in, checked."""
+"""Reading a user's matrix of distances, square or condensed.
+
+Distances must be finite, not negative, 0 on the diagonal and symmetric. A fault that rounding can
+explain is mended in a copy, and a larger one is an error that names the entry.
+"""
 
 import functools
 import math
@@ -17,12 +21,13 @@ from fuzzyrel.remedies import Advice, Message
 from fuzzyrel.samples.table import Table
 
 # Distances that are found through dot products, as scikit-learn's are, keep only half their digits.
-# They are forgiven this multiple of the root of the usual relative noise: 1e-7 in float64.
-ROOT_NOISE_SHARE = 0.1
+# They are forgiven this multiple of the root of the usual relative error: 1e-7 in float64.
+ROOT_ERROR_SHARE = 0.1
 
 
-def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
-    """A square or condensed matrix of distances as a symmetric square one, and its labels."""
+def read_distances(distances: object, labels: object) -> tuple[Array, Labels]:
+    """Return square or condensed distances as a symmetric square matrix, and its labels."""
+    given: Any = distances  # The tests below find out what it is.
     if isinstance(given, FuzzyRelation):
         raise TypeError("expected distances, not a relation; cluster that with PartitionTree(R)")
     if hasattr(given, "toarray"):
@@ -58,6 +63,7 @@ def read_distances(given: Any, labels: Any) -> tuple[Array, Labels]:
 
 
 def _unfolded(condensed: Array) -> Array:
+    """Return the square matrix whose upper triangle is given row by row, as by `pdist`."""
     size = (1 + math.isqrt(1 + 8 * len(condensed))) // 2
     if size * (size - 1) // 2 != len(condensed):
         raise ValueError(
@@ -84,61 +90,90 @@ def _unfolded(condensed: Array) -> Array:
 
 
 def _checked(square: Array, labels: Labels, given: Array) -> Array:
-    """Return distances without their rounding error, or raise a `ValueError` for a larger fault."""
+    """Return distances without their rounding error, or raise a `ValueError` for a larger fault.
 
-    def entry(valid: Array, *, mirrored: bool = False) -> str:
-        i, j = first_index(~valid)[:: -1 if mirrored else 1]
-        return f"the distance at ({labels.items[i]}, {labels.items[j]}) is {square[i, j]}"
-
-    error_bound = degree_type_of(square).error_bound.relative
-    share = ROOT_NOISE_SHARE * math.sqrt(error_bound)
-
-    @functools.cache
-    def tolerance() -> float:
-        # The scale is the lower quartile of the distinct distances. Huge ones, such as a number
-        # that stands for "unreachable", then excuse no fault in the rest, however many they are.
-        dust = error_bound * min(float(square.max()), 1)
-        distinct = np.unique(square[square > dust])
-        return max(share * float(distinct[len(distinct) // 4]), dust) if distinct.size else 0
-
+    `given` has the same entries, and is half the size if it is condensed.
+    """
+    checker = _Checker(square, labels)
     # The bits of a finite float without a sign, which leaves out -0.0 too, are below infinity's.
     bits = f"u{given.itemsize}"
     if given.view(bits).max(initial=0) >= np.array(np.inf, given.dtype).view(bits):
+        checker.mend_signs()
+    checker.require_zero_diagonal()
+    if given.ndim == 2 and not layout.is_symmetric(checker.square):
+        checker.mend_symmetry()
+    return checker.square
+
+
+class _Checker:
+    """The checks of a square matrix of distances. Those that mend it replace `square`."""
+
+    def __init__(self, square: Array, labels: Labels) -> None:
+        self.square, self._labels = square, labels
+        self._error = degree_type_of(square).error_bound.relative
+        # The share of its scale by which a distance may be off.
+        self._share = ROOT_ERROR_SHARE * math.sqrt(self._error)
+
+    @functools.cached_property
+    def _tolerance(self) -> float:
+        """The amount by which any distance may be off.
+
+        Its scale is the lower quartile of the distinct distances. Huge ones, such as a number that
+        stands for "unreachable", then excuse no fault in the rest, however many they are.
+        """
+        floor = self._error * min(float(self.square.max()), 1)
+        distinct = np.unique(self.square[self.square > floor])
+        return max(self._share * float(distinct[len(distinct) // 4]), floor) if distinct.size else 0
+
+    def _entry(self, valid: Array, *, mirrored: bool = False) -> str:
+        """Describe the first entry that is not valid, or its mirror image."""
+        i, j = first_index(~valid)[:: -1 if mirrored else 1]
+        names = self._labels.items
+        return f"the distance at ({names[i]}, {names[j]}) is {self.square[i, j]}"
+
+    def mend_signs(self) -> None:
+        """Require finite distances, and raise those just below 0 to it."""
+        square = self.square
         if not (is_finite := np.isfinite(square)).all():
             raise ValueError(
-                f"{entry(is_finite)}; distances are finite and not negative, so fill it in with a "
-                "number, such as the largest distance"
+                f"{self._entry(is_finite)}; distances are finite and not negative, so fill it in "
+                "with a number, such as the largest distance"
             )
-        if square.min() < 0 and not (valid := square >= -tolerance()).all():
+        if square.min() < 0 and not (valid := square >= -self._tolerance).all():
             advice = Advice(
                 "negative_distance",
                 "If these are correlations, use 1 - d; if that one stands for 0, "
                 "use np.maximum(d, 0)",
             )
             raise ValueError(
-                Message(f"{entry(valid)}; distances are finite and not negative. ", advice)
+                Message(f"{self._entry(valid)}; distances are finite and not negative. ", advice)
             )
-        square = np.maximum(square, 0) + 0.0
-    own = square.diagonal()
-    if own.any() and own.max() > share * square.max():
-        remedy = (
-            Message(
+        self.square = np.maximum(square, 0) + 0.0
+
+    def require_zero_diagonal(self) -> None:
+        own = self.square.diagonal()
+        if not (own.any() and own.max() > self._share * self.square.max()):
+            return
+        if (abs(own - 1) <= self._share).all():
+            remedy = Message(
                 "With ones there, these look like similarities: ",
                 Advice("as_relation", "use PartitionTree(R)"),
             )
-            if (abs(own - 1) <= share).all()
-            else Message(
+        else:
+            remedy = Message(
                 "If these are distances, set the diagonal to 0",
                 Advice("zero_diagonal", ", as d * (1 - np.eye(len(d))) does"),
             )
-        )
         valid = np.diag(own < own.max()) | ~np.eye(len(own), dtype=bool)
-        raise ValueError(Message(f"{entry(valid)}, not 0. ", remedy))
-    if given.ndim == 2 and not layout.is_symmetric(square):
+        raise ValueError(Message(f"{self._entry(valid)}, not 0. ", remedy))
+
+    def mend_symmetry(self) -> None:
+        """Give each pair the larger of its two distances, if they are close."""
+        square = self.square
         larger = np.maximum(square, square.T)
-        close = larger - square <= share * larger
+        close = larger - square <= self._share * larger
         if not close.all():
-            close |= larger - square <= tolerance()
+            close |= larger - square <= self._tolerance
         if not close.all():
             close &= close.T
             is_triangle = not (np.triu(square, 1).any() and np.tril(square, -1).any())
@@ -149,12 +184,6 @@ def _checked(square: Array, labels: Labels, given: Array) -> Array:
                     "mean_of_directions", "Take the mean of the two directions with (d + d.T) / 2"
                 )
             )
-            raise ValueError(
-                Message(
-                    f"distances are symmetric, but {entry(close)} and "
-                    f"{entry(close, mirrored=True)}. ",
-                    way_out,
-                )
-            )
-        square = larger
-    return square
+            both = f"{self._entry(close)} and {self._entry(close, mirrored=True)}"
+            raise ValueError(Message(f"distances are symmetric, but {both}. ", way_out))
+        self.square = larger

@@ -3,32 +3,27 @@
 A search finds one neighbour more than is wanted, in any order among ties. Only where that one ties
 with the last wanted one is there a choice, and those samples are searched again for all that tie.
 Every method of search thus gives the same neighbours.
-"""
 
-from typing import Any
+A distance in few columns is searched with SciPy's k-d tree, and anything else by comparing all
+pairs. SciPy and the kernels are slow to load, so each is imported where it is used.
+"""
 
 import numpy as np
 
 from fuzzyrel.degrees import FLOAT64, Array
-from fuzzyrel.kernels.distances.metric import PairwiseMetric, Targets
-from fuzzyrel.kernels.linkage.sample_trees import SAMPLES_PER_CORNER, THINNING, Edges
+from fuzzyrel.kernels.distances.metric import Edges, PairwiseMetric, Targets
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
 from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_bands, in_slices
-from fuzzyrel.samples.measures import Measure
-
-# SciPy's own threads are not used, since they outlive their arrays after Ctrl-C.
-QUERIES_AT_ONCE = 512
-# Ties are looked for among this many samples at a time, so that the search can stop early.
-SCANNED_AT_ONCE = 2048
+from fuzzyrel.samples.fitted import Measure
+from fuzzyrel.tuning import samples as tuning
 
 
-def joined(parts: Any) -> Edges:
-    """Concatenate lists of edges."""
-    return Edges(*map(np.concatenate, zip(*parts, strict=True)))
+class KdSearch:
+    """SciPy's k-d tree of some samples, with the order of the norm that it measures by.
 
-
-class Boxes:
-    """SciPy's k-d tree of some samples, with the order of the norm that it measures by."""
+    Callers query it in slices on the package's own threads. SciPy's threads outlive their arrays
+    after Ctrl-C.
+    """
 
     def __init__(self, samples: PairwiseMetric, norm: float) -> None:
         from scipy.spatial import KDTree
@@ -36,54 +31,53 @@ class Boxes:
         self.samples, self.norm, self.tree = samples, norm, KDTree(samples.totals[0].points)
 
     @classmethod
-    def if_useful(cls, measure: Measure, samples: PairwiseMetric) -> "Boxes | None":
-        """Build the tree if the key is a distance and there are few enough columns to prune."""
-        metric, width = measure.metric, samples.totals[0].points.shape[1]
-        if not metric or samples.is_sparse or samples.size < SAMPLES_PER_CORNER << width:
-            return None
-        return cls(samples, 2 if metric.is_squared else 1 if metric.join == "add" else np.inf)
+    def if_useful(cls, measure: Measure, samples: PairwiseMetric) -> "KdSearch | None":
+        """Build the tree if the measure is a distance, in few enough columns for it to prune."""
+        if measure.metric and samples.suits_kd_tree:
+            return cls(samples, measure.metric.minkowski_p)
+        return None
 
-    def keys(self, xs: Array, ys: Array) -> Array:
-        """Return the key of each pair of samples xs[i] and ys[i], which may broadcast."""
+    def rdist(self, xs: Array, ys: Array) -> Array:
+        """Return the reduced distance of each pair xs[i] and ys[i]. `xs` may broadcast."""
         points, term, join = self.samples.totals[0]
-        keys = np.zeros(ys.shape)
+        rdist = np.zeros(ys.shape)
         for column in points.T:
-            getattr(np, join)(keys, term(FLOAT64, column[xs], column[ys]), out=keys)
-        return keys
+            getattr(np, join)(rdist, term(FLOAT64, column[xs], column[ys]), out=rdist)
+        return rdist
 
     def nearest(self, xs: Array, count: int) -> tuple[Array, Array]:
-        """Return the `count` nearest others of each of some samples in order, and their keys."""
+        """Return the `count` nearest others of some samples in order, with reduced distances."""
         ys = self.tree.query(self.tree.data[xs], count + 1, p=self.norm)[1]
         # Among duplicates, a sample need not be the first of its own neighbours, or one at all.
         is_self = ys == xs[:, None]
         is_self[~is_self.any(axis=1), -1] = True
         ys = ys[~is_self].reshape(len(xs), count)
-        return ys, self.keys(xs[:, None], ys)
+        return ys, self.rdist(xs[:, None], ys)
 
 
-def earliest_nearest(ys: Array, keys: Array, low: Array, high: Array, count: int) -> Array:
+def earliest_nearest(ys: Array, rdist: Array, low: Array, high: Array, count: int) -> Array:
     """Return the places, in each row of candidates `ys`, of the `count` that are chosen.
 
-    Keys from the row's `low` to its `high` tie with the last wanted one. All nearer candidates are
-    chosen, and then the earliest of those that tie.
+    Reduced distances from the row's `low` to its `high` tie with the last wanted one. All nearer
+    candidates are chosen, and then the earliest of those that tie.
     """
-    ranks = np.where(keys < low[:, None], -1, ys)
-    ranks[keys > high[:, None]] = np.iinfo(ranks.dtype).max
+    ranks = np.where(rdist < low[:, None], -1, ys)
+    ranks[rdist > high[:, None]] = np.iinfo(ranks.dtype).max
     return np.argpartition(ranks, count - 1, axis=1)[:, :count]
 
 
 def nearest(measure: Measure, count: int) -> Edges:
     """Return the edges from each sample to its `count` nearest; it must have so many others."""
-    size = measure.pairing.size
-    stand_ins = _stand_ins(measure.pairing, count)
+    size = measure.pairwise.size
+    stand_ins = _stand_ins(measure.pairwise, count)
     kept = np.flatnonzero(stand_ins == np.arange(size))
     if len(kept) == size:
-        ys, keys = _nearest(measure, measure.pairing, count)
+        ys, rdist = _nearest(measure, measure.pairwise, count)
     else:
-        ys, keys = _nearest(measure, measure.pairing.take(kept), count)
+        ys, rdist = _nearest(measure, measure.pairwise.take(kept), count)
         rows = np.searchsorted(kept, stand_ins)
-        ys, keys = kept[ys][rows], keys[rows]
-    return Edges(np.repeat(np.arange(size), count), ys.ravel(), keys.ravel())
+        ys, rdist = kept[ys][rows], rdist[rows]
+    return Edges(np.repeat(np.arange(size), count), ys.ravel(), rdist.ravel())
 
 
 def _stand_ins(samples: PairwiseMetric, count: int) -> Array:
@@ -105,47 +99,48 @@ def _stand_ins(samples: PairwiseMetric, count: int) -> Array:
 
 
 def _nearest(measure: Measure, samples: PairwiseMetric, count: int) -> tuple[Array, Array]:
-    """Return the neighbours of each sample as the rows of a matrix, and their keys likewise."""
-    size, boxes = samples.size, Boxes.if_useful(measure, samples)
+    """Return each sample's neighbours and their reduced distances, as the rows of two matrices."""
+    size, search = samples.size, KdSearch.if_useful(measure, samples)
     wanted = min(count + 1, size - 1)
-    ys, keys = _by_boxes(boxes, wanted) if boxes else _by_comparing_all(samples, wanted)
+    ys, rdist = _by_kd_tree(search, wanted) if search else _by_comparing_all(samples, wanted)
     if wanted == count:
-        return ys, keys
-    low, high = measure.tie_range(samples, keys[:, count - 1])
-    tied = np.flatnonzero(keys[:, count] <= high)
-    ys, keys = ys[:, :count], keys[:, :count]
-    if boxes:
-        _settle_by_boxes(boxes, tied, ys, keys, low, high)
+        return ys, rdist
+    low, high = measure.tie_range(samples, rdist[:, count - 1])
+    tied = np.flatnonzero(rdist[:, count] <= high)
+    ys, rdist = ys[:, :count], rdist[:, :count]
+    if search:
+        _settle_by_kd_tree(search, tied, ys, rdist, low, high)
     elif len(tied):
-        _settle_by_scanning(samples, tied, ys, keys, low, high)
-    return ys, keys
+        _settle_by_scanning(samples, tied, ys, rdist, low, high)
+    return ys, rdist
 
 
-def _by_boxes(boxes: Boxes, count: int) -> tuple[Array, Array]:
-    size = boxes.samples.size
-    ys, keys = np.empty((size, count), np.intp), np.empty((size, count))
+def _by_kd_tree(search: KdSearch, count: int) -> tuple[Array, Array]:
+    """Query the samples in the tree's own order, in which neighbouring queries share the cache."""
+    size = search.samples.size
+    ys, rdist = np.empty((size, count), np.intp), np.empty((size, count))
 
     def part(start: int, stop: int) -> None:
-        xs = boxes.tree.indices[start:stop]
-        ys[xs], keys[xs] = boxes.nearest(xs, count)
+        xs = search.tree.indices[start:stop]
+        ys[xs], rdist[xs] = search.nearest(xs, count)
 
-    in_slices(part, size, QUERIES_AT_ONCE)
-    return ys, keys
+    in_slices(part, size, tuning.QUERIES_AT_ONCE)
+    return ys, rdist
 
 
-def _settle_by_boxes(
-    boxes: Boxes, tied: Array, ys: Array, keys: Array, low: Array, high: Array
+def _settle_by_kd_tree(
+    search: KdSearch, tied: Array, ys: Array, rdist: Array, low: Array, high: Array
 ) -> None:
     """Choose the neighbours of the `tied` samples, asking for more until the ties run out."""
-    count, others = ys.shape[1], boxes.samples.size - 1
+    count, others = ys.shape[1], search.samples.size - 1
 
     def settle(waiting: Array, asked: int) -> Array:
         def band(rows: slice) -> Array:
             xs = waiting[rows]
-            found, found_keys = boxes.nearest(xs, asked)
-            chosen = earliest_nearest(found, found_keys, low[xs], high[xs], count)
-            ys[xs], keys[xs] = (np.take_along_axis(a, chosen, 1) for a in (found, found_keys))
-            return np.asarray(xs[found_keys[:, -1] <= high[xs]])
+            found, found_rdist = search.nearest(xs, asked)
+            chosen = earliest_nearest(found, found_rdist, low[xs], high[xs], count)
+            ys[xs], rdist[xs] = (np.take_along_axis(a, chosen, 1) for a in (found, found_rdist))
+            return np.asarray(xs[found_rdist[:, -1] <= high[xs]])
 
         return np.concatenate(in_bands(band, (len(waiting), asked)))
 
@@ -156,71 +151,76 @@ def _settle_by_boxes(
 
 
 def _settle_by_scanning(
-    samples: PairwiseMetric, tied: Array, ys: Array, keys: Array, low: Array, high: Array
+    samples: PairwiseMetric, tied: Array, ys: Array, rdist: Array, low: Array, high: Array
 ) -> None:
     """Choose the neighbours of the `tied` samples, taking ties in order until there are enough."""
     count, targets = ys.shape[1], Targets(samples, len(tied) * samples.size)
     # The neighbours that are nearer than the ties come first, and stay.
-    filled = (keys < low[:, None]).sum(axis=1)
+    filled = (rdist < low[:, None]).sum(axis=1)
 
     def scan(waiting: Array, start: int) -> None:
-        columns = slice(start, start + SCANNED_AT_ONCE)
+        columns = slice(start, start + tuning.SCANNED_AT_ONCE)
         nearer = np.where(np.arange(count) < filled[waiting, None], ys[waiting], -1)
-        found = targets.keys(samples.take(waiting), columns)
+        found = targets.rdist(samples.take(waiting), columns)
         # A sample itself, and those that it has already, are out of the running.
         taken = np.column_stack([waiting, nearer]) - start
         rows, slots = np.nonzero((taken >= 0) & (taken < found.shape[1]))
         found[rows, taken[rows, slots]] = np.inf
+        # Each tie goes to its sample's next free slot, as long as there is one.
         rows, places = np.nonzero(found <= high[waiting, None])
         xs = waiting[rows]
         slots = filled[xs] + np.arange(len(rows)) - np.searchsorted(rows, rows)
         rows, places, xs, slots = (a[slots < count] for a in (rows, places, xs, slots))
-        ys[xs, slots], keys[xs, slots] = start + places, found[rows, places]
+        ys[xs, slots], rdist[xs, slots] = start + places, found[rows, places]
         filled[waiting] += np.bincount(rows, minlength=len(waiting))
 
     def part(first: int, last: int) -> None:
         waiting = tied[first:last]
-        for start in range(0, samples.size, SCANNED_AT_ONCE):
+        for start in range(0, samples.size, tuning.SCANNED_AT_ONCE):
             if len(waiting := waiting[filled[waiting] < count]):
                 scan(waiting, start)
 
-    in_slices(part, len(tied), 4 * BAND_ENTRIES // SCANNED_AT_ONCE)
+    in_slices(part, len(tied), max(tuning.BAND_SCALE * BAND_ENTRIES // tuning.SCANNED_AT_ONCE, 1))
 
 
 def _by_comparing_all(samples: PairwiseMetric, count: int) -> tuple[Array, Array]:
+    """Return each sample's `count` nearest in order, with their reduced distances."""
     size = samples.size
-    is_small = size <= THINNING * (count + 1) or not worth_compiling(samples.seconds(size * size))
+    is_small = size <= tuning.THINNING * (count + 1) or not worth_compiling(
+        samples.seconds(size * size)
+    )
     if samples.is_sparse or is_small:
         return _nearest_among(samples, np.arange(size), count)
     from fuzzyrel.kernels.distances.pairs import Packed
 
     # The nearest within a random share bound the true ones, and few other pairs are closer.
-    share = np.random.default_rng(0).permutation(size)[: size // THINNING]
-    ys, keys = _nearest_among(samples, share, count)
-    closer = Packed(samples).below(keys[:, -1].copy(), upper=False)
+    share = np.random.default_rng(0).permutation(size)[: size // tuning.THINNING]
+    ys, rdist = _nearest_among(samples, share, count)
+    closer = Packed(samples).below(rdist[:, -1].copy(), upper=False)
     is_new = np.ones(size, bool)
     is_new[share] = False
-    rough = np.repeat(np.arange(size), count), ys.ravel(), keys.ravel()
-    xs, ys, keys = joined([rough, [part[is_new[closer[1]]] for part in closer]])
-    order = np.argsort(keys)
+    rough = np.repeat(np.arange(size), count), ys.ravel(), rdist.ravel()
+    xs, ys, rdist = Edges.joined([rough, [part[is_new[closer[1]]] for part in closer]])
+    # Sort by sample and then by distance, and take the first few of each sample.
+    order = np.argsort(rdist)
     order = order[np.argsort(xs[order], kind="stable")]
     best = order[np.searchsorted(xs[order], np.arange(size))[:, None] + np.arange(count)]
-    return ys[best], keys[best]
+    return ys[best], rdist[best]
 
 
 def _nearest_among(samples: PairwiseMetric, candidates: Array, count: int) -> tuple[Array, Array]:
-    """Return each sample's nearest among some candidates in order, and their keys."""
+    """Return each sample's nearest among some candidates in order, with their reduced distances."""
     targets = Targets(samples.take(candidates), samples.size * len(candidates))
-    ys, keys = np.empty((samples.size, count), np.intp), np.empty((samples.size, count))
+    ys, rdist = np.empty((samples.size, count), np.intp), np.empty((samples.size, count))
 
     def band(rows: slice) -> None:
-        found = targets.keys(samples.take(rows))
+        found = targets.rdist(samples.take(rows))
         own = np.flatnonzero((candidates >= rows.start) & (candidates < rows.stop))
         found[candidates[own] - rows.start, own] = np.inf
         lines = np.arange(len(found))[:, None]
         best = np.argpartition(found, count - 1, axis=1)[:, :count]
         best = best[lines, np.argsort(found[lines, best], axis=1)]
-        ys[rows], keys[rows] = candidates[best], found[lines, best]
+        ys[rows], rdist[rows] = candidates[best], found[lines, best]
 
-    in_bands(band, (samples.size, len(candidates)), 4)
-    return ys, keys
+    in_bands(band, (samples.size, len(candidates)), tuning.BAND_SCALE)
+    return ys, rdist

@@ -1,25 +1,24 @@
 """The pairs that a sparse similarity keeps: each sample's nearest, or those above a threshold."""
 
 import threading
-from typing import Any
 
 import numpy as np
 
-from fuzzyrel.kernels.distances.metric import PairwiseMetric, Targets
-from fuzzyrel.kernels.linkage.sample_trees import Edges
+from fuzzyrel.kernels.distances.metric import Edges, PairwiseMetric, Targets
 from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_bands, in_slices
-from fuzzyrel.samples.measures import TIE, Measure
-from fuzzyrel.samples.nearest import QUERIES_AT_ONCE, Boxes, earliest_nearest, joined, nearest
+from fuzzyrel.samples.fitted import TIE, Measure, OwnMeasure
+from fuzzyrel.samples.nearest import KdSearch, earliest_nearest, nearest
 from fuzzyrel.storage import Store, from_csr, require_memory
+from fuzzyrel.tuning import samples as tuning
 
 # The memory that a pair and its mirror image take while the relation is put together, and the
 # same for a sample and one of its neighbours, with the search for it.
 PAIR_BYTES, NEIGHBOUR_BYTES = 64, 120
 
 
-def sparse_store(measure: Any, count: int | None, least: float) -> Store:
+def sparse_store(measure: Measure | OwnMeasure, count: int | None, least: float) -> Store:
     """Return the positive degrees of `least` or more, only among `count` neighbours if given."""
-    size = measure.pairing.size if isinstance(measure, Measure) else measure.size
+    size = measure.size
     if count is not None:
         count = min(count, size - 1)
         what = f"a similarity of {size:,} samples with {count:,} neighbors each"
@@ -37,23 +36,23 @@ def sparse_store(measure: Any, count: int | None, least: float) -> Store:
 
 
 def _with_degrees(measure: Measure, edges: Edges) -> Edges:
-    """Overwrite the keys of some edges with their degrees."""
+    """Overwrite the reduced distances of some edges with their degrees."""
 
     def part(start: int, stop: int) -> None:
-        edges.keys[start:stop] = measure.degrees(edges.keys[start:stop])
+        edges.weights[start:stop] = measure.degrees(edges.weights[start:stop])
 
-    in_slices(part, len(edges.keys), BAND_ENTRIES)
+    in_slices(part, len(edges.weights), BAND_ENTRIES)
     return edges
 
 
 def _symmetric_store(edges: Edges, size: int, least: float) -> Store:
     """Store edges that hold degrees, with their mirror images and a diagonal of ones."""
-    from scipy import sparse
+    from scipy import sparse  # It is slow to load.
 
-    index = np.int32 if 2 * len(edges.keys) + size < 2**31 else np.int64
-    edges.keys[edges.keys < least] = 0
+    index = np.int32 if 2 * len(edges.weights) + size < 2**31 else np.int64
+    edges.weights[edges.weights < least] = 0
     ends = edges.xs.astype(index, copy=False), edges.ys.astype(index, copy=False)
-    one_way = sparse.csr_array((edges.keys, ends), shape=(size, size))
+    one_way = sparse.csr_array((edges.weights, ends), shape=(size, size))
     del edges, ends
     one_way = one_way + sparse.eye_array(size, format="csr")
     matrix = one_way.maximum(one_way.T)  # SciPy stores no zeros in such a result.
@@ -75,7 +74,8 @@ class _PairBudget:
         require_memory(PAIR_BYTES * total, what, "raise the threshold, or give neighbors= as well")
 
 
-def _by_own_function(measure: Any, count: int | None, least: float) -> Edges:
+def _by_own_function(measure: OwnMeasure, count: int | None, least: float) -> Edges:
+    """Return the pairs to keep with their degrees, asking the function about one row at a time."""
     parts, budget = [], _PairBudget()
     for i in range(measure.size):
         others = np.arange(i + 1, measure.size)
@@ -91,11 +91,15 @@ def _by_own_function(measure: Any, count: int | None, least: float) -> Edges:
         kept = np.flatnonzero((degrees >= least) & (degrees > 0))
         budget.add(len(kept))
         parts.append((np.full(len(kept), i), others[kept], degrees[kept]))
-    return joined(parts)
+    return Edges.joined(parts)
 
 
-def _key_bound(measure: Measure, least: float) -> float:
-    """A key just above every key whose degree reaches `least`, by bisection on the bits."""
+def _rdist_bound(measure: Measure, least: float) -> float:
+    """Return a reduced distance just above all those whose degree reaches `least`.
+
+    It is found by bisection on the bits of a float, from 0 to infinity. Without a metric, reduced
+    distances are negative, so the search is for their size.
+    """
     sign, low, high = 1 if measure.metric else -1, 0, 0x7FF0000000000000
     while high - low > 1:
         middle = (low + high) // 2
@@ -107,46 +111,46 @@ def _key_bound(measure: Measure, least: float) -> float:
 
 def _within(measure: Measure, least: float) -> Edges:
     """Return each pair whose degree reaches `least` once, and perhaps a few that just miss it."""
-    samples, bound = measure.pairing, _key_bound(measure, least)
-    if measure.metric and (boxes := Boxes.if_useful(measure, samples)):
-        return _within_radius(boxes, float(measure.metric.distances(np.array(bound))) * (1 + TIE))
+    samples, bound = measure.pairwise, _rdist_bound(measure, least)
+    if measure.metric and (search := KdSearch.if_useful(measure, samples)):
+        return _within_radius(search, float(measure.metric.distances(np.array(bound))) * (1 + TIE))
     return _below(samples, bound)
 
 
-def _within_radius(boxes: Boxes, radius: float) -> Edges:
+def _within_radius(search: KdSearch, radius: float) -> Edges:
     """List the pairs within a radius, after counting them, which takes no memory."""
-    tree, size = boxes.tree, boxes.samples.size
+    tree, size = search.tree, search.samples.size
     budget, queries = _PairBudget(), {}
 
     def count(start: int, stop: int) -> None:
         queries[start] = type(tree)(tree.data[tree.indices[start:stop]])
         # Each sample finds itself, and each pair is found from both ends.
-        found = queries[start].count_neighbors(tree, radius, boxes.norm)
+        found = queries[start].count_neighbors(tree, radius, search.norm)
         budget.add(int(found - (stop - start)) // 2)
 
     def part(start: int, stop: int) -> Edges:
         found = queries.pop(start).sparse_distance_matrix(
-            tree, radius, boxes.norm, output_type="ndarray"
+            tree, radius, search.norm, output_type="ndarray"
         )
         xs, ys = tree.indices[start:stop][found["i"]], found["j"]
         xs, ys = xs[xs < ys].astype(np.int32), ys[xs < ys].astype(np.int32)
-        return Edges(xs, ys, boxes.keys(xs, ys))
+        return Edges(xs, ys, search.rdist(xs, ys))
 
-    in_slices(count, size, QUERIES_AT_ONCE)
-    return joined(in_slices(part, size, QUERIES_AT_ONCE))
+    in_slices(count, size, tuning.QUERIES_AT_ONCE)
+    return Edges.joined(in_slices(part, size, tuning.QUERIES_AT_ONCE))
 
 
 def _below(samples: PairwiseMetric, bound: float) -> Edges:
-    """Compare all pairs, and keep each one whose key is below a bound."""
+    """Compare all pairs, and keep each one whose reduced distance is below a bound."""
     targets, budget = Targets(samples, samples.size**2), _PairBudget()
     if targets.packed:
         bounds = np.full(samples.size, bound)
         return Edges(*targets.packed.below(bounds, upper=True, on_found=budget.add))
 
     def band(rows: slice) -> Edges:
-        keys = targets.keys(samples.take(rows))
-        xs, ys = np.nonzero(np.triu(keys < bound, rows.start + 1))
+        rdist = targets.rdist(samples.take(rows))
+        xs, ys = np.nonzero(np.triu(rdist < bound, rows.start + 1))
         budget.add(len(xs))
-        return Edges((xs + rows.start).astype(np.int32), ys.astype(np.int32), keys[xs, ys])
+        return Edges((xs + rows.start).astype(np.int32), ys.astype(np.int32), rdist[xs, ys])
 
-    return joined(in_bands(band, (samples.size, samples.size), 4))
+    return Edges.joined(in_bands(band, (samples.size, samples.size), tuning.BAND_SCALE))

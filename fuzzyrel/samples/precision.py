@@ -11,25 +11,25 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrel.degrees import FLOAT32, Array
+from fuzzyrel.kernels.distances.sparse_rows import CsrArray
 from fuzzyrel.kernels.runtime.threads import in_bands
+from fuzzyrel.tuning import samples as tuning
 
 EPSILON = float(np.finfo(np.float64).eps)
 EPSILON_32 = float(np.finfo(np.float32).eps)
 # Values that differ by no more than this share of their size differ only by rounding error. In
 # float64 it covers a sum of some hundred terms, and leaves 14 significant digits distinct.
-DUST, DUST_32 = 16 * EPSILON, FLOAT32.error_bound.relative
+NEGLIGIBLE, NEGLIGIBLE_32 = 16 * EPSILON, FLOAT32.error_bound.relative
 # A column is read as decimals if all its values have at most this many significant digits. Floats
 # hold a few more, so a column of computed values does not pass for decimals by chance.
 WRITTEN_DIGITS, WRITTEN_DIGITS_32 = 13, 6
 # A column is far from 0 if its values are at least this many times its range.
 FAR = 4
-# A test that all rows must pass is run on this many first, which rules most columns out at once.
-FIRST_ROWS = 32
 # Floats hold every integer below 2**53, and every power of ten up to 10**22.
 EXACT_INTEGERS, EXACT_POWERS = 2.0**53, 22
 
@@ -51,7 +51,7 @@ class ErrorBounds(NamedTuple):
         """Return the bounds after `amounts` were subtracted from the columns without rounding."""
         return ErrorBounds(self.at(abs(amounts)), self.relative)
 
-    def divided(self, divisors: Any) -> "ErrorBounds":
+    def divided(self, divisors: Array | float) -> "ErrorBounds":
         """Return the bounds after the columns were divided by `divisors` without rounding."""
         return ErrorBounds(self.absolute / abs(divisors), self.relative)
 
@@ -71,6 +71,8 @@ class PreciseTable(NamedTuple):
     origin: Array
     offsets: Array
     errors: ErrorBounds
+    # What the true origin has beyond the float `origin`. Only `rebased` needs it.
+    remainder: Array | float = 0.0
 
     @classmethod
     def of_floats(cls, values: Array) -> "PreciseTable":
@@ -84,8 +86,53 @@ class PreciseTable(NamedTuple):
         offsets = values if self.offsets is self.values else self.offsets[rows]
         return self._replace(values=values, offsets=offsets)
 
+    def copy(self) -> "PreciseTable":
+        """Return a table that shares no rows with this one."""
+        return self.take(np.arange(self.values.shape[0]))
 
-def column_extremes(values: Any) -> tuple[Array, Array]:
+    def take_columns(self, columns: Array) -> "PreciseTable":
+        """Return a copy of some columns."""
+        return PreciseTable(
+            self.values[:, columns],
+            self.origin[columns],
+            self.offsets[:, columns],
+            ErrorBounds(self.errors.absolute[columns], self.errors.relative[columns]),
+            np.broadcast_to(self.remainder, self.origin.shape)[columns],
+        )
+
+    def rebased(self, origin: Array, remainder: Array | float) -> "PreciseTable":
+        """Return the same dense values as offsets from the origin of another table."""
+        is_moved = (self.origin != origin) | (self.remainder != remainder)
+        if not is_moved.any():
+            return self
+        offsets = self.offsets.copy()
+        own_rests, rests = (np.broadcast_to(x, origin.shape) for x in (self.remainder, remainder))
+        for j in np.flatnonzero(is_moved).tolist():
+            start, rest, column = self.origin[j], own_rests[j], self.offsets[:, j]
+            if not origin[j]:
+                offsets[:, j] = self.values[:, j]
+                continue
+            # A single row, say, gets no origin when it is read, but may hold decimals all the same.
+            if not start and (size := abs(column).max()):
+                start, rest, column = _decimal_offsets(column, size) or (start, rest, column)
+            offsets[:, j] = (start - origin[j] + column) + (rest - rests[j])
+        errors = self.errors.shifted(self.origin - origin).rounded()
+        return PreciseTable(self.values, origin, offsets, errors, remainder)
+
+
+class _Offsets(NamedTuple):
+    """A column as offsets from its least value, which is the float `start` plus a `remainder`."""
+
+    start: float
+    remainder: float
+    offsets: Array
+
+    @classmethod
+    def of(cls, least: int | Fraction, offsets: Array) -> "_Offsets":
+        return cls(float(least), float(least - Fraction(float(least))), offsets)
+
+
+def column_extremes(values: Array | CsrArray) -> tuple[Array, Array]:
     """Return the least and the largest value of each column of a dense or sparse table."""
     if not isinstance(values, np.ndarray):
         return values.min(axis=0).toarray().ravel(), values.max(axis=0).toarray().ravel()
@@ -93,7 +140,7 @@ def column_extremes(values: Any) -> tuple[Array, Array]:
 
     def band(rows: slice) -> Array:
         # NumPy is slow down the columns of a narrow table, so many rows are laid side by side.
-        part, count = values[rows], 1 + 1024 // width
+        part, count = values[rows], 1 + tuning.REDUCED_WIDTH // width
         whole = len(part) // count * count
         if not (whole and part.flags.c_contiguous):
             return np.array([part.min(axis=0), part.max(axis=0)])
@@ -101,7 +148,7 @@ def column_extremes(values: Any) -> tuple[Array, Array]:
         ends = wide.min(axis=0), wide.max(axis=0), part[whole:].ravel()
         return np.concatenate(ends).reshape(-1, width)
 
-    ends = np.concatenate(in_bands(band, values.shape, 4))
+    ends = np.concatenate(in_bands(band, values.shape, tuning.BAND_SCALE))
     return ends.min(axis=0), ends.max(axis=0)
 
 
@@ -124,7 +171,7 @@ def recover(
     is_exact = _holds_throughout(values, is_exact, lambda part: part == np.rint(part))
     relative = np.where(is_exact, 0, np.where(is_float32, EPSILON_32, EPSILON))
     replaced: dict[int, Array] = {}
-    shifted: dict[int, tuple[float, Array]] = {}
+    shifted: dict[int, _Offsets] = {}
 
     is_short = _holds_throughout(values, is_float32 & ~is_exact, is_short_float32)
     for j in np.flatnonzero(is_short).tolist():
@@ -136,10 +183,11 @@ def recover(
         column = replaced.get(j, values[:, j])
         exact = _exact_offsets(as_given(j)) if size[j] >= EXACT_INTEGERS else None
         if exact is not None:
-            shifted[j] = low[j], exact
-            is_whole = (exact == np.rint(exact)).all() and exact.max() < EXACT_INTEGERS
+            shifted[j], gaps = exact, exact.offsets
+            is_whole = (gaps == np.rint(gaps)).all() and gaps.max() < EXACT_INTEGERS
             relative[j] = 0 if is_whole else EPSILON
-        elif half_range[j] <= size[j] * (DUST_32 if is_float32[j] else DUST) / 2:
+        elif half_range[j] <= size[j] * (NEGLIGIBLE_32 if is_float32[j] else NEGLIGIBLE) / 2:
+            # The value with the fewest digits is the one that was meant.
             replaced[j] = min(np.unique(column).tolist(), key=lambda value: len(repr(value)))
         elif is_far[j] and relative[j] == EPSILON and (found := _decimal_offsets(column, size[j])):
             shifted[j] = found
@@ -149,16 +197,18 @@ def recover(
         for j, column in replaced.items():
             values[:, j] = column
     origin, offsets = np.zeros(len(size)), values.copy() if shifted else values
-    for j, (start, column) in shifted.items():
-        origin[j], offsets[:, j] = start, column
-    return PreciseTable(values, origin, offsets, ErrorBounds(np.zeros(len(size)), relative))
+    remainder = np.zeros(len(size))
+    for j, parts in shifted.items():
+        origin[j], remainder[j], offsets[:, j] = parts
+    errors = ErrorBounds(np.zeros(len(size)), relative)
+    return PreciseTable(values, origin, offsets, errors, remainder)
 
 
 def _holds_throughout(values: Array, among: Array, test: Callable[[Array], Array]) -> Array:
     """Mark the columns, among those marked already, in which every value passes a test."""
     if among.any():
-        among = among & test(values[:FIRST_ROWS]).all(axis=0)
-    if among.any() and len(values) > FIRST_ROWS:
+        among = among & test(values[: tuning.FIRST_ROWS]).all(axis=0)
+    if among.any() and len(values) > tuning.FIRST_ROWS:
         columns = slice(None) if among.all() else among
         bands = in_bands(lambda rows: test(values[rows, columns]).all(axis=0), values.shape)
         among[columns] = np.all(bands, axis=0)
@@ -179,29 +229,31 @@ def is_short_float32(values: Array) -> Array:
         return np.asarray(short_decimals(values).astype(np.float32) == values.astype(np.float32))
 
 
-def _decimal_offsets(column: Array, size: float) -> tuple[float, Array] | None:
-    """Return the least value and the offsets from it, if the column holds short decimals."""
+def _decimal_offsets(column: Array, size: float) -> _Offsets | None:
+    """Return the offsets from the least value, if the column holds short decimals."""
     places = WRITTEN_DIGITS - 1 - int(np.floor(np.log10(size)))
     if not 0 <= places <= EXACT_POWERS:
         return None
     scale = 10.0**places
-    for part in (column[:FIRST_ROWS], column):
+    for part in (column[: tuning.FIRST_ROWS], column):
         scaled = part * scale
         steps = np.rint(scaled)
         # A sum such as 1e6 + 0.1 + 0.2 can miss its decimal by a float or two.
         if abs(scaled - steps).max() > 2 * EPSILON * size * scale:
             return None
-    return float(steps.min() / scale), (steps - steps.min()) / scale
+    least = steps.min()
+    return _Offsets.of(Fraction(int(least), 10**places), (steps - least) / scale)
 
 
-def _exact_offsets(column: Array) -> Array | None:
+def _exact_offsets(column: Array) -> _Offsets | None:
     """Return the offsets from the least value, if the column is of a type that does not round."""
     if column.dtype.kind in "iu":
         # Unsigned arithmetic wraps around, so it is right even for the whole range of int64.
-        return np.asarray(column.astype(np.uint64) - column.min().astype(np.uint64), float)
+        offsets = column.astype(np.uint64) - column.min().astype(np.uint64)
+        return _Offsets.of(int(column.min()), offsets.astype(float))
     if column.dtype == object and all(isinstance(x, Rational | Decimal) for x in column):
         numbers = [int(x) if isinstance(x, int | np.integer) else Fraction(x) for x in column]
         least = min(numbers)
         if max(numbers) - least < sys.float_info.max:
-            return np.array([float(x - least) for x in numbers])
+            return _Offsets.of(least, np.array([float(x - least) for x in numbers]))
     return None

@@ -1,9 +1,13 @@
-"""Users' samples in, checked, and in units that neither overflow nor lose digits."""
+"""Reading a user's samples, and placing them where their differences keep all their digits.
+
+`read_samples` takes any kind of table, checks it once, and gives `Samples`. `Space` moves and
+scales those for a distance. The checks of simple arguments that go with samples are at the end.
+"""
 
 import dataclasses
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -17,17 +21,55 @@ from fuzzyrel.degrees import (
     read_numbers,
     side_by_side_columns,
 )
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, MatrixLike
 from fuzzyrel.relation.fuzzy_set import has_labelled_rows
 from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.relation.reading.frames import Axis, names_in, read_frame
 from fuzzyrel.remedies import Keyword, Message
 from fuzzyrel.samples.precision import ErrorBounds, PreciseTable, column_extremes, recover
-from fuzzyrel.samples.sparse import filled, is_sparse, map_entries, read_sparse
+from fuzzyrel.samples.sparse import (
+    Matrix,
+    filled,
+    is_sparse,
+    map_entries,
+    read_sparse,
+    replace_columns,
+)
 from fuzzyrel.samples.table import Table
 from fuzzyrel.storage import is_dask_array
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+class _Frame(Protocol):
+    """A data frame of pandas, Polars, Arrow or the like."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    @property
+    def columns(self) -> object: ...
+
+
+class _Chunked(Protocol):
+    """An array of Dask or xarray."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    @property
+    def chunks(self) -> object: ...
+
+
+class LazyFrame(Protocol[T_co]):
+    """A query whose result is a data frame."""
+
+    def collect(self) -> T_co: ...
+
+
+# A kind of table that `like` gives back as it came.
+FrameT = TypeVar("FrameT", bound=_Frame | _Chunked)
+# What users may pass for samples.
+SamplesLike: TypeAlias = MatrixLike | LazyFrame[object]
 
 
 class Samples(NamedTuple):
@@ -39,7 +81,8 @@ class Samples(NamedTuple):
 
     values: Array
     labels: Labels
-    columns: Any
+    # The names of the columns, if they have any.
+    columns: Axis
     # The float type that the values came in, and the standardisation that they have been through.
     source: DegreeType = FLOAT64
     scaled_by: str | None = None
@@ -59,7 +102,7 @@ class Samples(NamedTuple):
 
     def copy(self) -> "Samples":
         """Return samples that share no array with the user."""
-        return self.holding(self.precise.take(np.arange(len(self.labels))))
+        return self.holding(self.precise.copy())
 
     def dense(self) -> "Samples":
         """Return the samples with their zeros filled in, if they are sparse and memory allows."""
@@ -70,32 +113,54 @@ class Samples(NamedTuple):
         return self.holding(table._replace(values=values, offsets=offsets))
 
     def place(self, index: tuple[int, ...]) -> str:
+        """Name the value at an index, for an error."""
         scaled = (
             "" if self.scaled_by in (None, "none") else f", standardised by {self.scaled_by!r},"
         )
         return _place(self.labels.items, self.columns, index) + scaled
 
     def in_order_of(self, labels: Labels) -> "Samples":
-        """Matched to the objects of a tree or a partition."""
+        """Return the samples in the order of the objects of a tree or a partition."""
         _, order = labels.match(self.labels, "the clustered objects", "the samples")
         if order is None:
             return self
         return self.holding(self.precise.take(order))._replace(labels=labels)
 
+    def order_of_columns(self, fitted: Axis, width: int) -> Array | None:
+        """Return where these rows have each of `width` fitted columns, or None if in that order.
 
-def _place(rows: Any, columns: Any, index: tuple[int, ...]) -> str:
+        Columns are matched by name if both sides have names, and otherwise by position.
+        """
+        mine, theirs = names_in(self.columns), names_in(fitted)
+        if mine is None or theirs is None or list(mine) == list(theirs):
+            wanted, own = Labels.positional(width), Labels.positional(self.values.shape[1])
+        else:
+            wanted, own = (Labels.read(names, "the names of columns") for names in (theirs, mine))
+        return wanted.match(own, "the fitted samples' columns", "the new rows' columns")[1]
+
+    def with_columns(self, fitted: Axis, width: int) -> "Samples":
+        """Return the rows with their columns in the order of `width` fitted columns."""
+        order = self.order_of_columns(fitted, width)
+        if order is None:
+            return self
+        return self.holding(self.precise.take_columns(order))._replace(columns=fitted)
+
+
+def _place(rows: Axis, columns: Axis, index: tuple[int, ...]) -> str:
+    """Name the value at an index by its labels, or by its position where it has none."""
     names = [
         i if axis is None else axis[i] for axis, i in zip((rows, columns), index, strict=False)
     ]
     return f"the value at row {names[0]!r}, column {names[-1]!r}" if names else "the table"
 
 
-def read_samples(given: Any, least: int = 2, *, keep_sparse: bool = False) -> Samples:
+def read_samples(samples: object, least: int = 2, *, keep_sparse: bool = False) -> Samples:
     """Read and check a table of at least `least` samples.
 
     Dates and durations are read as nanoseconds. A SciPy sparse matrix is filled in, memory
     allowing, unless `keep_sparse` is set.
     """
+    given: Any = samples  # The tests below find out what it is.
     if isinstance(given, Samples):
         return given if keep_sparse else given.dense()
     if isinstance(given, FuzzyRelation):
@@ -127,8 +192,8 @@ def read_samples(given: Any, least: int = 2, *, keep_sparse: bool = False) -> Sa
         table, is_float32 = _read_dense(given, parts, place, least)
     labels = _row_labels(rows, table.values.shape[0])
     source = FLOAT32 if is_float32 else FLOAT64
-    samples = Samples(table.values, labels, columns, source, recovered=table)
-    return samples if keep_sparse else samples.dense()
+    read = Samples(table.values, labels, columns, source, recovered=table)
+    return read if keep_sparse else read.dense()
 
 
 def _require_shape(shape: tuple[int, ...], least: int) -> None:
@@ -143,7 +208,7 @@ def _require_shape(shape: tuple[int, ...], least: int) -> None:
 
 
 def _read_dense(
-    given: Any, parts: list[Array], place: Place, least: int
+    given: Matrix, parts: list[Array], place: Place, least: int
 ) -> tuple[PreciseTable, bool]:
     """Read a table, or else its columns `parts`. Also tell whether it is all in float32."""
     if parts:
@@ -173,7 +238,7 @@ def _read_dense(
     return table, numbers.dtype == np.float32
 
 
-def _times_as_numbers(data: Any, place: Place) -> Any:
+def _times_as_numbers(data: Matrix, place: Place) -> Matrix:
     """Turn an array of dates or durations into whole nanoseconds, whatever its own unit is."""
     if not isinstance(data, np.ndarray) or data.dtype.kind not in "mM":
         return data
@@ -189,8 +254,8 @@ def _times_as_numbers(data: Any, place: Place) -> Any:
     return (counts if fits else counts.astype(object)) * int(unit)
 
 
-def _aligned_rows(rows: Any) -> tuple[list[list[Any]], Axis]:
-    """Fuzzy sets, series or dicts as the rows of a table, with their values matched by label."""
+def _aligned_rows(rows: Sequence[Any]) -> tuple[list[list[object]], Axis]:
+    """Make fuzzy sets, series or dicts the rows of a table, with their values matched by label."""
     table, columns = [], Labels.positional(len(rows[0]))
     for number, row in enumerate(rows):
         names, values = zip(*row.items(), strict=True) if hasattr(row, "items") else (None, row)
@@ -201,27 +266,27 @@ def _aligned_rows(rows: Any) -> tuple[list[list[Any]], Axis]:
 
 
 def _row_labels(rows: Axis, count: int) -> Labels:
-    """An index with repeats, as `concat` leaves it, tells no rows apart, so positions do."""
+    """Read the labels of the rows. An index with repeats, as `concat` leaves, names none."""
     if rows is None or (names_in(rows) is not None and len(set(rows)) < count):
         return Labels.positional(count)
     return read_axis(names_in(rows), count, "labels")
 
 
 def like(given: Any, values: Array) -> Any:
-    """New values in the kind of table that a user gave."""
+    """Return new values in the kind of table that a user gave, with its labels."""
     if isinstance(given, Table):
         return dataclasses.replace(given, values=values)
     if frame := read_frame(given):
         return frame.rebuild(values)
     if is_dask_array(given):
-        import dask.array
+        import dask.array  # It is optional, and slow to load.
 
         return dask.array.from_array(values, "auto" if np.isnan(given.size) else given.chunks)
     return values
 
 
 def power_of_two(magnitude: float) -> float:
-    """A unit for numbers up to `magnitude` that divides exactly: 1, unless they are extreme."""
+    """Return a unit for numbers up to `magnitude` that divides exactly: 1, unless extreme."""
     if not magnitude or 1e-30 < magnitude < 1e30:
         return 1.0
     return math.ldexp(1, math.frexp(magnitude)[1] - 1)
@@ -241,6 +306,11 @@ class Space(NamedTuple):
     errors: ErrorBounds
     # For each column, the bound of `errors` at its largest magnitude.
     largest_errors: Array
+    # The parts of `origin`, whose sum is rounded: the origin of the samples' offsets with its
+    # remainder, and what was then subtracted from those offsets.
+    base: Array
+    remainder: Array | float
+    shift: Array
 
     @classmethod
     def of(cls, samples: Samples | Array) -> "Space":
@@ -251,7 +321,7 @@ class Space(NamedTuple):
         unit = power_of_two(half_ranges.max())
         # A column that lies within a factor of two of its least value is moved without rounding.
         shift = np.where(half_ranges <= np.minimum(abs(low), abs(high)) / 4, low, 0)
-        points: Any = table.offsets
+        points: Matrix = table.offsets
         if is_sparse(points):
             shifts = shift[points.indices]
             points = map_entries(points, lambda entries: (entries - shifts) / unit)
@@ -262,27 +332,43 @@ class Space(NamedTuple):
         # The differences in a constant column are exactly 0.
         errors = ErrorBounds(*np.where(low < high, table.errors, 0)).shifted(shift).divided(unit)
         largest = errors.at(np.maximum(-low, high))
-        return cls(points, table.origin + shift, unit, high - low, errors, largest)
+        parts = table.origin, table.remainder, shift
+        return cls(points, table.origin + shift, unit, high - low, errors, largest, *parts)
 
-    def squared(self, amounts: Any) -> Any:
-        """Squared lengths in the units of the values; infinite, if floats cannot hold them."""
+    def points_of(self, rows: Samples) -> Matrix:
+        """Return the points of other rows in this space. Sparse rows stay sparse."""
+        table = rows.precise
+        moved = np.flatnonzero((table.origin != 0) | (self.base != 0) | (self.shift != 0))
+        part = table.take_columns(moved)
+        if is_sparse(part.values):
+            part = part._replace(values=filled(part.values), offsets=filled(part.offsets))
+        remainder = np.broadcast_to(self.remainder, self.base.shape)[moved]
+        block = part.rebased(self.base[moved], remainder).offsets - self.shift[moved]
+        points = replace_columns(table.offsets, moved, block)
+        return map_entries(points, lambda entries: entries / self.unit)
+
+    def squared(self, amounts: Array | float) -> Array:
+        """Return squared lengths in the values' units, infinite if floats cannot hold them."""
         with np.errstate(over="ignore"):
-            return np.multiply(amounts, self.unit) * self.unit
+            squares: Array = np.multiply(amounts, self.unit) * self.unit
+        return squares
 
 
-def choose(table: Mapping[str, T], name: Any, what: str) -> T:
-    """An entry of a table by a user's name for it."""
+def choose(table: Mapping[str, T], name: object, what: str) -> T:
+    """Return the entry that a user named, or raise a `ValueError` that lists the names."""
     if not isinstance(name, str) or name not in table:
         raise ValueError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
     return table[name]
 
 
-def require_instance(value: Any, kind: type, what: str) -> None:
+def require_instance(value: object, kind: type, what: str) -> None:
+    """Raise a `TypeError` unless the argument `what` is of a kind."""
     if not isinstance(value, kind):
         raise TypeError(f"{what} must be a {kind.__name__}; got {type(value).__name__}")
 
 
-def whole_number(value: Any, name: str, least: int = 1) -> int:
+def whole_number(value: object, name: str, least: int = 1) -> int:
+    """Return the argument `name` as an int, after checking that it is one of `least` or more."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer):
         raise TypeError(Message(Keyword(name), f" must be a whole number; got {value!r}"))
     if value < least:

@@ -1,39 +1,48 @@
-"""The similarity relation of some samples: dense, sparse or lazy."""
+"""Similarity relations: of samples among themselves, and of new rows with fitted samples."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.degrees import FLOAT64, Array, as_written, degree_type_of, read_level, read_numbers
+from fuzzyrel.degrees import FLOAT64, Array, degree_type_of, read_level
 from fuzzyrel.extension import wrap
-from fuzzyrel.kernels.distances.metric import Targets
-from fuzzyrel.kernels.runtime.threads import in_bands
-from fuzzyrel.relation import FuzzyRelation
+from fuzzyrel.relation import FuzzyRelation, Label, Number
 from fuzzyrel.relation.operands.operand import assemble
 from fuzzyrel.remedies import Advice
 from fuzzyrel.samples import neighbours
-from fuzzyrel.samples.measures import Measure, fit_measure
-from fuzzyrel.samples.reading import Samples, read_samples, whole_number
+from fuzzyrel.samples.fitted import Function, Measure, OwnMeasure
+from fuzzyrel.samples.measures import fit_measure
+from fuzzyrel.samples.reading import Samples, SamplesLike, read_samples, whole_number
 from fuzzyrel.storage import Store
+from fuzzyrel.tuning import samples as tuning
 
-Method = str | Callable[[Array, Array], Any]
-# A user's function may leave [0, 1], or differ from itself the other way round, by this much.
-FORGIVEN_IN_FUNCTION = 1e-9
-# The most rows in a block of a lazy similarity.
-LARGEST_BLOCK = 4096
+__all__ = [
+    "FittedSimilarity",
+    "Method",
+    "OwnMeasure",
+    "as_relation",
+    "dense_store",
+    "fit_similarity",
+    "measure_for",
+    "similarity",
+]
+
+Method: TypeAlias = str | Function
+# A `dask.array.Array`. Type checking does not follow Dask.
+DaskArray: TypeAlias = Any
 
 
 def similarity(
-    samples: Any,
+    samples: SamplesLike,
     method: Method = "euclidean",
     *,
-    c: float | None = None,
-    neighbors: int | None = None,
-    threshold: float | None = None,
+    c: Number | None = None,
+    neighbors: int | np.integer | None = None,
+    threshold: Number | None = None,
 ) -> FuzzyRelation:
-    """How alike each two samples are: a reflexive, symmetric relation.
+    """Return how alike each two samples are, as a reflexive, symmetric relation.
 
     `method` names a similarity, or is a symmetric function of two rows, which is called both ways
     round. `c` is the constant of the similarities that are made from a distance.
@@ -44,83 +53,195 @@ def similarity(
     array of samples. It takes O(n²m) time for n samples of m columns. SciPy sparse samples are
     filled in only for the correlations, "exponential" and a function of your own.
 
+    Parameters
+    ----------
+    samples : array, data frame, Table or SciPy sparse matrix
+        Two or more rows of finite numbers, dates or durations. They are not standardised.
+    method : str or callable, default "euclidean"
+        From a distance d: "euclidean", "manhattan" and "chebyshev" (1 - c·d), "gaussian"
+        (exp(-c·d²)), "exp_manhattan" (exp(-c·d)) and "reciprocal" (c / d). From an angle: "cosine",
+        "abs_cosine", "signed_cosine", "abs_correlation" and "signed_correlation". From sums over
+        the columns: "max_min", "mean_min", "geometric_min", "dot" and "exponential". A function
+        gets two arrays, and returns a degree.
+    c : float, optional
+        A positive number that keeps all degrees in [0, 1]. By default it is 1 over the length of
+        the columns' ranges for 1 - c·d, the least positive distance for c / d, and otherwise 1.
+    neighbors : int, optional
+        How many nearest others each sample keeps. By default it keeps all.
+    threshold : float, optional
+        The least degree that is kept. By default all are kept.
+
+    Returns
+    -------
+    FuzzyRelation
+        The degrees in float64, labelled as the rows of `samples` are.
+
+    Notes
+    -----
+    A dense result takes O(n²) space, and a sparse one space for the pairs that it keeps. For a
+    distance in few columns, a k-d tree finds those pairs without comparing all.
+
+    Examples
+    --------
     >>> print(similarity([[0], [1], [4]], "euclidean"))
           0     1     2
     0     1  0.75     0
     1  0.75     1  0.25
     2     0  0.25     1
+    >>> similarity([[0], [1], [4]], threshold=0.5)[1, 2]
+    0.0
     """
-    table = read_samples(samples, keep_sparse=True)
-    size, is_lazy = len(table.labels), storage.is_dask_array(samples)
-    measure = measure_for(table.copy() if is_lazy else table, method, c)
+    if not storage.is_dask_array(samples):
+        table = read_samples(samples, keep_sparse=True)
+        return _fitted(table, method, c).relation(neighbors=neighbors, threshold=threshold)
+    fitted = fit_similarity(samples, method, c=c)
+    if neighbors is None and threshold is None:
+        return fitted._lazy_relation(samples)
+    return fitted.relation(neighbors=neighbors, threshold=threshold)
+
+
+def fit_similarity(
+    samples: SamplesLike, method: Method = "euclidean", *, c: Number | None = None
+) -> "FittedSimilarity":
+    """Fit a similarity to some samples, to compare other rows with them.
+
+    Fitting fixes all that `similarity` takes from the table as a whole: the default c, the largest
+    product for "dot", and the columns' deviations for "exponential".
+
+    Parameters
+    ----------
+    samples : array, data frame, Table or SciPy sparse matrix
+        Two or more rows. The result keeps a copy of them.
+    method : str or callable, default "euclidean"
+        A method of `similarity`.
+    c : float, optional
+        The constant of `similarity`, with the same default.
+
+    Returns
+    -------
+    FittedSimilarity
+        The similarity with its samples and parameters.
+
+    Notes
+    -----
+    It takes O(nm) time and space for n samples of m columns. "dot", "reciprocal" and a c above the
+    default for 1 - c·d compare all pairs, in O(n²m) time.
+
+    Examples
+    --------
+    >>> np.asarray(fit_similarity([[0], [1], [4]]).apply([[2], [7]])).tolist()
+    [[0.5, 0.75, 0.5], [0.0, 0.0, 0.25]]
+    """
+    return _fitted(read_samples(samples, keep_sparse=True).copy(), method, c)
+
+
+def _fitted(samples: Samples, method: Method, c: Number | None) -> "FittedSimilarity":
+    measure = measure_for(samples, method, c)
     measure.require_valid_c()
-    if neighbors is not None or threshold is not None:
+    return FittedSimilarity(samples, measure)
+
+
+class FittedSimilarity:
+    """A similarity with the samples and the parameters that `fit_similarity` gave it.
+
+    Attributes
+    ----------
+    c : float or None
+        The constant in use, or None if the similarity has none.
+
+    Examples
+    --------
+    >>> fitted = fit_similarity([[0], [1], [4]])
+    >>> fitted.c, fitted.relation()[0, 1], fitted.apply([[2]])[0, 1]
+    (0.25, 0.75, 0.75)
+    """
+
+    def __init__(self, samples: Samples, measure: Measure | OwnMeasure) -> None:
+        self._samples, self._measure = samples, measure
+        self.c: float | None = measure.c
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The labels of the fitted samples."""
+        return self._samples.labels.as_tuple
+
+    def relation(
+        self, *, neighbors: int | np.integer | None = None, threshold: Number | None = None
+    ) -> FuzzyRelation:
+        """Return the similarity among the fitted samples, as `similarity` does.
+
+        Parameters
+        ----------
+        neighbors : int, optional
+            How many nearest others each sample keeps. By default it keeps all.
+        threshold : float, optional
+            The least degree that is kept. By default all are kept.
+
+        Returns
+        -------
+        FuzzyRelation
+            A reflexive, symmetric relation, which is sparse if either option is given.
+
+        Examples
+        --------
+        >>> fit_similarity([[0], [1], [4]]).relation(neighbors=1).storage
+        'sparse'
+        """
+        samples, measure = self._samples, self._measure
+        if neighbors is None and threshold is None:
+            return as_relation(dense_store(measure, len(samples.labels)), samples, measure)
         count = None if neighbors is None else whole_number(neighbors, "neighbors")
         level = read_level(0.0 if threshold is None else threshold, "the threshold")
         error_bound = measure.error_bound.join(degree_type_of(level).error_bound)
         least = float(error_bound.cut_bound(FLOAT64, FLOAT64.convert(level)))
-        return as_relation(neighbours.sparse_store(measure, count, least), table, measure)
-    if is_lazy:
-        return as_relation(_lazy_store(measure, size, samples.chunks[0]), table, measure)
-    return as_relation(dense_store(measure, size), table, measure)
+        return as_relation(neighbours.sparse_store(measure, count, least), samples, measure)
 
+    def apply(self, rows: SamplesLike) -> FuzzyRelation:
+        """Return how alike each of some new rows is to each fitted sample.
 
-class OwnMeasure:
-    """A user's function of two rows, which is only asked about distinct samples."""
+        Where the formula leaves [0, 1], as 1 - c·d does for a row far from the samples, the degree
+        is the nearer of 0 and 1. A copy of a fitted sample gets that sample's degrees, except that
+        under "dot" its degree with the sample itself follows the formula, and can be below 1.
 
-    c, error_bound = None, FLOAT64.error_bound
+        Parameters
+        ----------
+        rows : array, data frame, Table or SciPy sparse matrix
+            One or more rows. Their columns are matched with the fitted ones by name if both have
+            names, and otherwise by position.
 
-    def __init__(self, samples: Samples, function: Callable[[Array, Array], Any]) -> None:
-        self.size, self._function = len(samples.labels), function
-        self._labels = samples.labels.items
-        self._rows = list(FLOAT64.export(np.ascontiguousarray(samples.dense().values)))
+        Returns
+        -------
+        FuzzyRelation
+            A dense relation from the new rows to the fitted samples.
 
-    def require_valid_c(self) -> None:
-        """Do nothing, since a user's function has no c."""
+        Notes
+        -----
+        It takes O(knm) time and O(kn) space for k rows and n samples of m columns.
 
-    def degrees(self, i: int, others: Array, *, checked: bool = True) -> Array:
-        """Return the degrees of sample i with some others.
-
-        The earlier sample of a pair is the function's first argument, so the degrees are exactly
-        symmetric. If `checked`, the function must give the same the other way round.
+        Examples
+        --------
+        >>> np.asarray(fit_similarity([[1, 0], [1, 1]], "max_min").apply([[2, 2]])).tolist()
+        [[0.25, 0.5]]
         """
-        firsts, seconds = np.minimum(i, others), np.maximum(i, others)
-        there, tolerance = self._call(firsts, seconds)
-        if checked:
-            back, _ = self._call(seconds, firsts)
-            if (differs := abs(there - back) > tolerance).any():
-                at = int(differs.argmax())
-                raise ValueError(
-                    f"a similarity must be symmetric, but it is {there[at]} for the samples "
-                    f"({self._labels[firsts[at]]}, {self._labels[seconds[at]]}) and {back[at]} the "
-                    "other way round; for a function f, use lambda x, y: (f(x, y) + f(y, x)) / 2"
-                )
-        return there
+        fitted, new = self._samples, read_samples(rows, 1, keep_sparse=True)
+        new = new.with_columns(fitted.columns, fitted.values.shape[1])
+        height, width = len(new.labels), len(fitted.labels)
+        what = f"the similarity of {height:,} rows with {width:,} samples"
+        storage.require_memory(8 * height * width, what, "apply it to fewer rows at a time")
+        store = storage.from_array(self._measure.degrees_of_new(new), FLOAT64)
+        error_bound = self._measure.error_bound.join(new.source.error_bound)
+        return wrap(assemble(store, new.labels, fitted.labels, None, error_bound))
 
-    def _call(self, xs: Array, ys: Array) -> tuple[Array, float]:
-        """Return the function's degrees for some pairs, and the rounding error forgiven in them."""
+    def _lazy_relation(self, given: DaskArray) -> FuzzyRelation:
+        store = _lazy_store(self._measure, given.chunks[0])
+        return as_relation(store, self._samples, self._measure)
 
-        def place(index: tuple[int, ...]) -> str:
-            pair = f"({self._labels[xs[index[0]]]}, {self._labels[ys[index[0]]]})"
-            return f"the similarity of the samples {pair}"
-
-        rows, pairs = self._rows, zip(xs.tolist(), ys.tolist(), strict=True)
-        values = read_numbers([self._function(rows[x], rows[y]) for x, y in pairs], place)
-        if values.ndim != 1:
-            raise ValueError(f"{place((0,))} has the shape {values.shape[1:]}; it must be a number")
-        tolerance = max(FORGIVEN_IN_FUNCTION, degree_type_of(values).error_bound.relative)
-        values = as_written(values) if values.dtype == np.float32 else values.astype(float)
-        valid = abs(values - 0.5) <= 0.5 + tolerance
-        if not valid.all():
-            index = int(valid.argmin())
-            raise ValueError(
-                f"{place((index,))} is {values[index]}; degrees lie in [0, 1]. For a distance d "
-                "return 1 / (1 + d), and for a correlation r return (1 + r) / 2"
-            )
-        return np.asarray(values.clip(0, 1) + 0.0), tolerance
+    def __repr__(self) -> str:
+        return f"<FittedSimilarity of {len(self._samples.labels):,} samples>"
 
 
-def measure_for(samples: Samples, method: Method, c: Any) -> Measure | OwnMeasure:
+def measure_for(samples: Samples, method: Method, c: Number | None) -> Measure | OwnMeasure:
+    """Fit a similarity to checked samples. A c that gives degrees below 0 is not yet refused."""
     if not callable(method):
         return fit_measure(samples, method, c)
     if c is not None:
@@ -129,10 +250,12 @@ def measure_for(samples: Samples, method: Method, c: Any) -> Measure | OwnMeasur
 
 
 def as_relation(store: Store, samples: Samples, measure: Measure | OwnMeasure) -> FuzzyRelation:
+    """Give stored degrees the labels of their samples and the rounding error of their measure."""
     return wrap(assemble(store, samples.labels, samples.labels, None, measure.error_bound))
 
 
 def dense_store(measure: Measure | OwnMeasure, size: int) -> Store:
+    """Return all degrees among the `size` fitted samples, or raise a `MemoryError`."""
     storage.require_memory(
         8 * size * size,
         f"the dense similarity of {size:,} samples",
@@ -145,30 +268,20 @@ def dense_store(measure: Measure | OwnMeasure, size: int) -> Store:
 
 
 def _block(measure: Measure | OwnMeasure, rows: range, columns: range) -> Array:
-    out = np.empty((len(rows), len(columns)))
-    if isinstance(measure, Measure):
-        own = measure.pairing.take(slice(rows.start, rows.stop))
-        targets = Targets(measure.pairing.take(slice(columns.start, columns.stop)), out.size)
-
-        def band(part: slice) -> None:
-            out[part] = measure.degrees(targets.keys(own.take(part), out=out[part]))
-
-        in_bands(band, out.shape, 4 if own.is_sparse else 1)
-    else:
-        for i, row in enumerate(rows):
-            start = i + 1 if rows == columns else 0
-            out[i, start:] = measure.degrees(row, np.array(columns[start:], int))
-            out[i, :start] = out[:start, i] if start else []
+    """Return the degrees between two ranges of samples, which are the same or disjoint."""
+    degrees = measure.block(rows, columns)
     if rows == columns:
-        np.fill_diagonal(out, 1)
-    return out
+        np.fill_diagonal(degrees, 1)
+    return degrees
 
 
-def _lazy_store(measure: Measure | OwnMeasure, size: int, chunks: Any) -> Store:
-    """In blocks of the samples' own chunks of rows, or of `LARGEST_BLOCK` if those are larger."""
-    import dask
+def _lazy_store(measure: Measure | OwnMeasure, chunks: Sequence[int]) -> Store:
+    """Return the degrees as lazy blocks, as high as the samples' `chunks` of rows up to a limit."""
+    import dask  # It is optional, and slow to load.
 
-    step = min(LARGEST_BLOCK, max(chunks)) if sum(chunks) == size else LARGEST_BLOCK
+    size, step = measure.size, tuning.LARGEST_BLOCK
+    if sum(chunks) == size:  # Dask gives NaN for sizes that it does not know.
+        step = min(step, max(chunks))
     parts = [range(start, min(start + step, size)) for start in range(0, size, step)]
     shared = dask.delayed(measure, traverse=False)
     return storage.from_symmetric_blocks(

@@ -1,22 +1,29 @@
-"""Samples in a SciPy sparse matrix, read without filling in their zeros."""
+"""Samples in a SciPy sparse matrix: reading them, and operations that leave their zeros out.
+
+SciPy is slow to load, so it is imported only where a sparse matrix is made.
+"""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fuzzyrel.degrees import Array, Place, read_numbers
+from fuzzyrel.kernels.distances.sparse_rows import CsrArray
 from fuzzyrel.samples import precision
 from fuzzyrel.samples.precision import ErrorBounds, PreciseTable
 from fuzzyrel.storage import require_memory
 
+# A NumPy array or a `CsrArray`, as `is_sparse` tells.
+Matrix: TypeAlias = Any
 
-def is_sparse(given: Any) -> bool:
+
+def is_sparse(given: object) -> bool:
     """Tell whether something is a SciPy sparse matrix or array, without importing SciPy."""
     return hasattr(given, "tocsr") and hasattr(given, "toarray")
 
 
-def filled(matrix: Any) -> Array:
+def filled(matrix: CsrArray) -> Array:
     """Return sparse samples as a dense array, or raise a `MemoryError` if that cannot fit."""
     require_memory(
         # The table, and the two working copies that a method makes of it.
@@ -28,7 +35,7 @@ def filled(matrix: Any) -> Array:
     return np.asarray(matrix.toarray())
 
 
-def read_sparse(given: Any, place: Place) -> PreciseTable:
+def read_sparse(given: Matrix, place: Place) -> PreciseTable:
     """Return a checked float64 copy in CSR form, with the numbers that its dense form gives."""
     from scipy import sparse
 
@@ -48,6 +55,7 @@ def read_sparse(given: Any, place: Place) -> PreciseTable:
         raise ValueError(f"{entry((at,))} is {data[at]}; samples must be finite numbers")
 
     def throughout(passes: Array) -> Array:
+        """Mark the columns whose stored entries all pass."""
         return np.asarray(np.bincount(columns[~passes], minlength=width) == 0)
 
     is_float32 = own.dtype == np.float32
@@ -61,7 +69,7 @@ def read_sparse(given: Any, place: Place) -> PreciseTable:
 
     # Only a column without zeros can be far from 0, or constant but for rounding error.
     is_full = np.bincount(columns, minlength=width) == height
-    origin, offsets = np.zeros(width), data
+    origin, remainder, offsets = np.zeros(width), np.zeros(width), data
     if is_full.any():
         stored = is_full[columns]
         raw = own.data[stored].reshape(height, -1)
@@ -71,15 +79,17 @@ def read_sparse(given: Any, place: Place) -> PreciseTable:
         offsets = data.copy()
         data[stored], offsets[stored] = full.values.ravel(), full.offsets.ravel()
         origin[is_full], relative[is_full] = full.origin, full.errors.relative
+        remainder[is_full] = full.remainder
     errors = ErrorBounds(np.zeros(width), relative)
-    return PreciseTable(_holding(own, data), origin, _holding(own, offsets), errors)
+    return PreciseTable(_holding(own, data), origin, _holding(own, offsets), errors, remainder)
 
 
-def _holding(matrix: Any, data: Array) -> Any:
+def _holding(matrix: CsrArray, data: Array) -> CsrArray:
+    """Return a matrix with other values at the same places."""
     return type(matrix)((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def map_entries(table: Any, function: Callable[..., Array], *by_row: Array) -> Any:
+def map_entries(table: Matrix, function: Callable[..., Array], *by_row: Array) -> Matrix:
     """Apply a function that keeps 0 at 0 to each entry of a dense or sparse table.
 
     After the entries, the function gets their row's value from each of the arrays `by_row`.
@@ -90,16 +100,36 @@ def map_entries(table: Any, function: Callable[..., Array], *by_row: Array) -> A
     return _holding(table, function(table.data, *(np.repeat(each, counts) for each in by_row)))
 
 
-def row_magnitudes(table: Any) -> Array:
+def row_magnitudes(table: Matrix) -> Array:
     """Return the largest absolute value in each row of a dense or sparse table."""
     largest = abs(table).max(axis=1)
     return np.asarray(largest if isinstance(table, np.ndarray) else largest.toarray().ravel())
 
 
-def with_column(table: Any, column: Array) -> Any:
+def with_column(table: Matrix, column: Array) -> Matrix:
     """Return a dense or sparse table with one more column."""
     if isinstance(table, np.ndarray):
         return np.column_stack([table, column])
     from scipy import sparse
 
     return sparse.hstack([table, sparse.csr_array(column[:, None].astype(float))], format="csr")
+
+
+def as_csr(table: Matrix) -> CsrArray:
+    """Return a dense or sparse table as a CSR array whose rows list their columns in order."""
+    from scipy import sparse
+
+    return sparse.csr_array(table).sorted_indices()
+
+
+def replace_columns(table: Matrix, columns: Array, block: Array) -> Matrix:
+    """Return a copy of a dense or sparse table with a dense block in place of some columns."""
+    if isinstance(table, np.ndarray):
+        table = table.copy()
+        table[:, columns] = block
+        return table
+    from scipy import sparse
+
+    others = _holding(table, np.where(np.isin(table.indices, columns), 0, table.data))
+    rows, places = np.nonzero(block)
+    return others + sparse.csr_array((block[rows, places], (rows, columns[places])), table.shape)

@@ -1,153 +1,380 @@
-"""Bringing the columns of a table to a common scale."""
+"""Bringing the columns of a table to a common scale.
 
-from collections.abc import Callable
-from typing import Any
+A scaling is a list of steps, such as "subtract these numbers" and "divide by those". Each method
+finds the numbers for a step from the table as the steps before have left it, and then takes the
+step. Fitting thus also scales the fitted samples, and other rows go through the very same steps.
+
+Each step carries the bound on rounding error along, from which a tree later tells which of its
+distances tie.
+"""
+
+# Tables, frames and arrays all have a shape, so their overloads overlap.
+# mypy: disable-error-code="overload-overlap"
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzyrel.degrees import Array, first_index
+from fuzzyrel.relation import SetLike
 from fuzzyrel.samples.precision import EPSILON, ErrorBounds, PreciseTable, column_extremes
-from fuzzyrel.samples.reading import Samples, choose, like, read_samples
+from fuzzyrel.samples.reading import (
+    FrameT,
+    LazyFrame,
+    Samples,
+    SamplesLike,
+    choose,
+    like,
+    read_samples,
+)
+from fuzzyrel.samples.table import Table
 
 # The rounding error of a mean, as a share of the mean of the absolute values.
 SUM_ERROR = 1e-14
 
 
-class Columns:
-    """A table with each column in a unit of its own, so that no sum or square overflows.
-
-    `low` and `high` are the extremes of the offsets from `origin`, in those units.
-    """
-
-    def __init__(self, samples: Samples) -> None:
-        self.samples, table = samples, samples.precise
-        low, high = column_extremes(table.offsets)
-        size = np.maximum(np.maximum(-low, high), abs(table.origin))
-        self.units = np.ldexp(1.0, np.frexp(size)[1] - 1)
-        self.origin, self.offsets, self.low, self.high = (
-            x / self.units for x in (table.origin, table.offsets, low, high)
-        )
-        self.errors, self.varies = table.errors.divided(self.units), low < high
-
-    @property
-    def values(self) -> Array:
-        return np.asarray(self.samples.values / self.units if self.origin.any() else self.offsets)
-
-    def from_least(self) -> PreciseTable:
-        """Subtract each column's least value."""
-        return _at_zero(self.offsets - self.low, self.errors.shifted(self.low).rounded())
-
-    def centred(self) -> PreciseTable:
-        """Subtract each column's mean, after its least value, which loses no digits far from 0."""
-        table = self.from_least()
-        means = table.values.mean(axis=0)
-        return _at_zero(table.values - means, table.errors.shifted(means).rounded())
-
-    def uncentred(self) -> PreciseTable:
-        return PreciseTable(self.values, self.origin, self.offsets, self.errors)
-
-
-def _at_zero(values: Array, errors: ErrorBounds) -> PreciseTable:
-    return PreciseTable(values, np.zeros(values.shape[1]), values, errors)
-
-
-def _divided(table: PreciseTable, divisors: Array) -> PreciseTable:
-    """Divide each column by its divisor, or by 1 if that is 0."""
-    divisors = np.where(divisors == 0, 1, divisors)
-    values = table.values / divisors
-    offsets = values if table.offsets is table.values else table.offsets / divisors
-    errors = table.errors.divided(divisors).rounded()
-    return PreciseTable(values, table.origin / divisors, offsets, errors)
-
-
-def _range(columns: Columns) -> PreciseTable:
-    return _divided(columns.from_least(), columns.high - columns.low)
-
-
-def _zscore(columns: Columns) -> PreciseTable:
-    table = columns.centred()
-    return _divided(table, np.sqrt(np.mean(table.values * table.values, axis=0)))
-
-
-def _max(columns: Columns) -> PreciseTable:
-    table = columns.uncentred()
-    low, high = column_extremes(table.values)
-    return _divided(table, np.maximum(-low, high))
-
-
-def _mean(columns: Columns) -> PreciseTable:
-    table = columns.uncentred()
-    means, sizes = table.values.mean(axis=0), abs(table.values).mean(axis=0)
-    # A mean is 0 if the rounding of the values, or that of their sum, can account for it.
-    vanishes = columns.varies & (abs(means) <= table.errors.at(sizes) + SUM_ERROR * sizes)
-    if vanishes.any():
-        index, names = int(vanishes.argmax()), columns.samples.columns
-        raise ValueError(
-            f"standardising by 'mean' divides by each column's mean, but that of column "
-            f"{index if names is None else names[index]!r} is 0; use 'range' or 'zscore'"
-        )
-    scaled = _divided(table, means)
-    scaled.values[:, ~columns.varies] = 1
-    scaled.origin[~columns.varies] = 1 - scaled.offsets[0, ~columns.varies]
-    return scaled
-
-
-def _center(columns: Columns) -> PreciseTable:
-    table = columns.centred()
-    with np.errstate(over="ignore"):
-        values = table.values * columns.units
-    _require(columns.samples, np.isfinite(values), "centring it overflows; use 'zscore'")
-    return _at_zero(values, table.errors._replace(absolute=table.errors.absolute * columns.units))
-
-
-def _log(columns: Columns) -> PreciseTable:
-    values, table = columns.samples.values, columns.samples.precise
-    _require(columns.samples, values > 0, "standardising by 'log' needs positive values")
-    logarithms, has_origin = np.log(values), table.origin > 0
-    origin, offsets = np.zeros(len(has_origin)), logarithms
-    # A logarithm turns the relative error of a value into an absolute one.
-    absolute = table.errors.relative + table.errors.absolute / values.min(axis=0)
-    if has_origin.any():
-        ratios = table.offsets[:, has_origin] / table.origin[has_origin]
-        origin[has_origin], offsets = np.log(table.origin[has_origin]), logarithms.copy()
-        offsets[:, has_origin] = np.log1p(ratios)
-        absolute[has_origin] *= np.minimum(abs(ratios).max(axis=0), 1)
-    errors = ErrorBounds(absolute, np.full(len(origin), 2 * EPSILON))
-    return PreciseTable(logarithms, origin, offsets, errors)
-
-
-def _require(samples: Samples, valid: Array, rule: str) -> None:
-    if not valid.all():
-        index = first_index(~valid)
-        raise ValueError(f"{samples.place(index)} is {samples.values[index]:g}, but {rule}")
-
-
-STANDARDIZATIONS: dict[str, Callable[[Columns], PreciseTable]] = {
-    "range": _range,
-    "zscore": _zscore,
-    "max": _max,
-    "mean": _mean,
-    "center": _center,
-    "log": _log,
-    "none": lambda columns: columns.samples.copy().precise,
-}
-
-
-def standardized(samples: Samples, method: str) -> Samples:
-    """Return new samples with each column scaled, and its bound on rounding error with it."""
-    scale = choose(STANDARDIZATIONS, "none" if method is None else method, "standardisation")
-    return samples.holding(scale(Columns(samples.dense())))._replace(scaled_by=method)
-
-
-def standardize(samples: Any, method: str = "range") -> Any:
-    """Scale each column, and give the kind of table that was given.
+@overload
+def standardize(samples: Table, method: str = "range") -> Table: ...
+@overload
+def standardize(
+    samples: Array | Sequence[SetLike], method: str = "range"
+) -> NDArray[np.float64]: ...
+@overload
+def standardize(samples: FrameT, method: str = "range") -> FrameT: ...
+@overload
+def standardize(samples: LazyFrame[FrameT], method: str = "range") -> FrameT: ...
+@overload
+def standardize(samples: SamplesLike, method: str = "range") -> NDArray[np.float64]: ...
+def standardize(samples: SamplesLike, method: str = "range") -> object:
+    """Scale each column, and return the kind of table that was given.
 
     "range" is (x - min) / (max - min); "zscore" is (x - mean) / sd, with sd dividing by n; "max"
     is x / max |x|; "mean" is x / mean; "center" is x - mean; "log" is ln x; "none" is x. A constant
     column gives 0 where its spread would be divided by. A column that varies only by rounding
     error, such as one of 1 and 0.9999999999999999, counts as constant.
 
+    Parameters
+    ----------
+    samples : array, data frame or Table
+        One row for each sample, of finite numbers, dates or durations.
+    method : str, default "range"
+        One of the names above. "log" needs positive values, and "mean" needs a mean other than 0
+        in each column that varies.
+
+    Returns
+    -------
+    array, data frame or Table
+        The scaled values in float64, with the labels of `samples`. Lists and SciPy sparse matrices
+        give a NumPy array.
+
+    Notes
+    -----
+    It takes O(nm) time and space for n samples of m columns.
+
+    Examples
+    --------
     >>> standardize([[1, 7], [2, 7], [5, 7]], "range").tolist()
     [[0.0, 0.0], [0.25, 0.0], [1.0, 0.0]]
     """
     return like(samples, standardized(read_samples(samples, 1), method).values)
+
+
+def standardized(samples: Samples, method: str) -> Samples:
+    """Return a copy of checked samples with each column scaled."""
+    return Scaling.fitted(samples, method)[1]
+
+
+def fit_scaling(samples: SamplesLike, method: str = "range") -> "Scaling":
+    """Find the scaling that `standardize` gives some samples, to apply it to other rows.
+
+    Parameters
+    ----------
+    samples : array, data frame or Table
+        The rows whose extremes, means or deviations set the scale.
+    method : str, default "range"
+        A method of `standardize`.
+
+    Returns
+    -------
+    Scaling
+        It keeps a few numbers for each column, and nothing of the rows.
+
+    Notes
+    -----
+    It takes O(nm) time for n samples of m columns.
+
+    Examples
+    --------
+    >>> fit_scaling([[1], [2], [5]], "range").apply([[3], [9]]).tolist()
+    [[0.5], [2.0]]
+    """
+    return Scaling.fitted(read_samples(samples, 1), method)[0]
+
+
+class Scaling:
+    """A scaling of each column, with the parameters that `fit_scaling` found for some samples.
+
+    Attributes
+    ----------
+    method : str
+        The name of the method.
+
+    Examples
+    --------
+    >>> scaling = fit_scaling([[1, 10], [3, 30]], "center")
+    >>> scaling.method, scaling.apply([[2, 50]]).tolist()
+    ('center', [[0.0, 30.0]])
+    """
+
+    def __init__(self, method: str, fitting: "_Fitting") -> None:
+        self.method, self._steps = method, fitting.steps
+        self._columns, self._needs_positive = fitting.samples.columns, fitting.needs_positive
+        self._origin, self._remainder = fitting.given.origin, fitting.given.remainder
+
+    @classmethod
+    def fitted(cls, samples: Samples, method: str) -> tuple["Scaling", Samples]:
+        """Fit a scaling to samples that are checked already.
+
+        Parameters
+        ----------
+        samples : Samples
+            The result of `read_samples`.
+        method : str
+            A method of `standardize`.
+
+        Returns
+        -------
+        tuple of Scaling and Samples
+            The scaling, and the samples as it scales them.
+        """
+        fit = choose(STANDARDIZATIONS, "none" if method is None else method, "standardisation")
+        fitting = _Fitting(samples.dense())
+        fit(fitting)
+        return cls(method, fitting), samples.holding(fitting.table)._replace(scaled_by=method)
+
+    @overload
+    def apply(self, rows: Table) -> Table: ...
+    @overload
+    def apply(self, rows: Array | Sequence[SetLike]) -> NDArray[np.float64]: ...
+    @overload
+    def apply(self, rows: FrameT) -> FrameT: ...
+    @overload
+    def apply(self, rows: LazyFrame[FrameT]) -> FrameT: ...
+    @overload
+    def apply(self, rows: SamplesLike) -> NDArray[np.float64]: ...
+    def apply(self, rows: SamplesLike) -> object:
+        """Scale some rows with the fitted parameters.
+
+        Values are not clipped, so "range" can leave [0, 1]. Where a fitted column left nothing to
+        divide by, every row gets the constant that the fitted samples got.
+
+        Parameters
+        ----------
+        rows : array, data frame or Table
+            One or more rows. Their columns are matched with the fitted ones by name if both have
+            names, and otherwise by position.
+
+        Returns
+        -------
+        array, data frame or Table
+            The kind of table that was given, with its own labels and order of columns.
+
+        Examples
+        --------
+        >>> fit_scaling([[1, 7], [5, 7]]).apply([[0, 8]]).tolist()
+        [[-0.25, 0.0]]
+        """
+        given = read_samples(rows, 1)
+        values = self.scaled(given).values
+        order = given.order_of_columns(self._columns, len(self._origin))
+        return like(rows, values if order is None else values[:, np.argsort(order)])
+
+    def scaled(self, rows: Samples) -> Samples:
+        """Scale rows that are checked already, and keep all their digits for a similarity.
+
+        Parameters
+        ----------
+        rows : Samples
+            The result of `read_samples`.
+
+        Returns
+        -------
+        Samples
+            The scaled rows, with their columns in the fitted order.
+        """
+        rows = rows.dense().with_columns(self._columns, len(self._origin))
+        if self._needs_positive:
+            _require_positive(rows)
+        with np.errstate(all="ignore"):
+            table = rows.precise.rebased(self._origin, self._remainder)
+            for step in self._steps:
+                table = step(table)
+        _require(rows, np.isfinite(table.values), "on the fitted scale it overflows")
+        return rows.holding(table)._replace(scaled_by=self.method)
+
+    def __repr__(self) -> str:
+        return f"<Scaling of {len(self._origin):,} columns by {self.method!r}>"
+
+
+class _Fitting:
+    """A scaling while it is fitted: its `steps` so far, and the `table` that they have made.
+
+    `units` has a power of two for each column, near its largest magnitude, in which no sum or
+    square overflows. `low` and `high` are the extremes of the given offsets in those units.
+    """
+
+    needs_positive = False
+
+    def __init__(self, samples: Samples) -> None:
+        self.samples = samples
+        self.table = self.given = samples.precise
+        self.steps: list[Callable[[PreciseTable], PreciseTable]] = []
+        low, high = column_extremes(self.given.offsets)
+        size = np.maximum(np.maximum(-low, high), abs(self.given.origin))
+        self.units = np.ldexp(1.0, np.frexp(size)[1] - 1)
+        self.low, self.high, self.varies = low / self.units, high / self.units, low < high
+
+    def take(self, step: Callable[..., PreciseTable], *parameters: Array | float) -> None:
+        """Record a step with its parameters, and apply it to the table."""
+        self.steps.append(functools.partial(step, *parameters))
+        self.table = step(*parameters, self.table)
+
+    def subtract_least(self) -> None:
+        self.take(_offsets_in, self.units)
+        self.take(_minus, self.low)
+
+    def subtract_mean(self) -> None:
+        """Subtract the least value first, so that the mean loses no digits far from 0."""
+        self.subtract_least()
+        self.take(_minus, self.table.values.mean(axis=0))
+
+
+def _range(fitting: _Fitting) -> None:
+    fitting.subtract_least()
+    fitting.take(_divided, fitting.high - fitting.low, 0)
+
+
+def _zscore(fitting: _Fitting) -> None:
+    fitting.subtract_mean()
+    centred = fitting.table.values
+    fitting.take(_divided, np.sqrt(np.mean(centred * centred, axis=0)), 0)
+
+
+def _max(fitting: _Fitting) -> None:
+    fitting.take(_values_in, fitting.units)
+    low, high = column_extremes(fitting.table.values)
+    fitting.take(_divided, np.maximum(-low, high), 0)
+
+
+def _mean(fitting: _Fitting) -> None:
+    fitting.take(_values_in, fitting.units)
+    table = fitting.table
+    means, sizes = table.values.mean(axis=0), abs(table.values).mean(axis=0)
+    # A mean is 0 if the rounding of the values, or that of their sum, can account for it.
+    vanishes = fitting.varies & (abs(means) <= table.errors.at(sizes) + SUM_ERROR * sizes)
+    if vanishes.any():
+        index, names = int(vanishes.argmax()), fitting.samples.columns
+        raise ValueError(
+            f"standardising by 'mean' divides by each column's mean, but that of column "
+            f"{index if names is None else names[index]!r} is 0; use 'range' or 'zscore'"
+        )
+    # The computed mean of a constant column can miss the constant by rounding.
+    fitting.take(_divided, np.where(fitting.varies, means, table.values[0]), 1)
+
+
+def _center(fitting: _Fitting) -> None:
+    fitting.subtract_mean()
+    fitting.take(_times_units, fitting.units)
+    is_finite = np.isfinite(fitting.table.values)
+    _require(fitting.samples, is_finite, "centring it overflows; use 'zscore'")
+
+
+def _log(fitting: _Fitting) -> None:
+    _require_positive(fitting.samples)
+    fitting.needs_positive = True
+    fitting.take(_logarithms)
+
+
+def _none(fitting: _Fitting) -> None:
+    fitting.take(PreciseTable.copy)
+
+
+STANDARDIZATIONS: dict[str, Callable[[_Fitting], None]] = {
+    "range": _range,
+    "zscore": _zscore,
+    "max": _max,
+    "mean": _mean,
+    "center": _center,
+    "log": _log,
+    "none": _none,
+}
+
+
+def _without_origin(values: Array, errors: ErrorBounds) -> PreciseTable:
+    return PreciseTable(values, np.zeros(values.shape[1]), values, errors)
+
+
+def _offsets_in(units: Array, table: PreciseTable) -> PreciseTable:
+    """Change to some units and drop the origin, for a scaling that needs only differences."""
+    return _without_origin(table.offsets / units, table.errors.divided(units))
+
+
+def _values_in(units: Array, table: PreciseTable) -> PreciseTable:
+    """Change to some units, and keep the origin."""
+    offsets = table.offsets / units
+    values = table.values / units if table.origin.any() else offsets
+    return PreciseTable(values, table.origin / units, offsets, table.errors.divided(units))
+
+
+def _times_units(units: Array, table: PreciseTable) -> PreciseTable:
+    """Change a table without an origin back to the given units."""
+    with np.errstate(over="ignore"):
+        values = table.values * units
+    return _without_origin(values, table.errors._replace(absolute=table.errors.absolute * units))
+
+
+def _minus(amounts: Array, table: PreciseTable) -> PreciseTable:
+    """Subtract a number from each column of a table without an origin."""
+    return _without_origin(table.values - amounts, table.errors.shifted(amounts).rounded())
+
+
+def _divided(divisors: Array, constant: float, table: PreciseTable) -> PreciseTable:
+    """Divide each column by its divisor. Where that is 0, the column becomes a constant."""
+    if has_zero := not divisors.all():
+        is_zero = divisors == 0
+        divisors = np.where(is_zero, 1, divisors)
+    values, origin = table.values / divisors, table.origin / divisors
+    offsets = values if table.offsets is table.values else table.offsets / divisors
+    if has_zero:
+        values[:, is_zero], offsets[:, is_zero], origin[is_zero] = constant, constant, 0
+    return PreciseTable(values, origin, offsets, table.errors.divided(divisors).rounded())
+
+
+def _logarithms(table: PreciseTable) -> PreciseTable:
+    """Take logarithms. Those near a column's origin are found from their offsets."""
+    logarithms, has_origin = np.log(table.values), table.origin > 0
+    origin, offsets = np.zeros(len(has_origin)), logarithms
+    # A logarithm turns the relative error of a value into an absolute one.
+    absolute = table.errors.relative + table.errors.absolute / table.values.min(axis=0)
+    if has_origin.any():
+        ratios = table.offsets[:, has_origin] / table.origin[has_origin]
+        origin[has_origin] = np.log(table.origin[has_origin])
+        offsets = logarithms - origin
+        offsets[:, has_origin] = np.where(ratios > -0.5, np.log1p(ratios), offsets[:, has_origin])
+        absolute[has_origin] *= np.minimum(abs(ratios).max(axis=0), 1)
+    errors = ErrorBounds(absolute, np.full(len(origin), 2 * EPSILON))
+    return PreciseTable(logarithms, origin, offsets, errors)
+
+
+def _require_positive(samples: Samples) -> None:
+    _require(samples, samples.values > 0, "standardising by 'log' needs positive values")
+
+
+def _require(samples: Samples, valid: Array, rule: str) -> None:
+    """Raise a `ValueError` that names the first value that is not `valid`."""
+    if not valid.all():
+        index = first_index(~valid)
+        raise ValueError(f"{samples.place(index)} is {samples.values[index]:g}, but {rule}")

@@ -7,18 +7,18 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from fuzzyrel import Partition, PartitionTree, kmeans, similarity
-from fuzzyrel.kernels.linkage import sample_trees
 from fuzzyrel.samples.measures import SIMILARITIES
+from fuzzyrel.tuning import samples as tuning
 from tests import definitions
 from tests.long.arrays import choose_path, degrees, held, laid_out, mirrored, sizes
-from tests.samples.test_similarities import by_definition
+from tests.samples.definitions import by_definition
 
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev"}
 
 
 def _points(draw, most, kinds=("uniform", "grid", "repeats", "heavy_tails", "line")):
     choose_path(draw)
-    sample_trees.SAMPLES_PER_CORNER = draw.one_of([0, 10**9], "samples per corner")
+    tuning.SAMPLES_PER_CORNER = draw.one_of([0, 10**9], "samples per corner")
     shape = sizes(draw, 1, most)[0] + 1, draw.one_of([1, 2, 3, 5, 8, 17], "columns")
     uniform = draw.rng.random(shape)
     points = {
@@ -36,9 +36,9 @@ def trees(draw):
     choose_path(draw)
     dtype = draw.one_of([np.float64, np.float32], "dtype")
     R, a = held(draw, mirrored(degrees(draw, 2 * sizes(draw, 1, 129), dtype)))
-    tree, noise = PartitionTree(R), 1e-12 if dtype == np.float64 else 2.0**-21
+    tree, error = PartitionTree(R), 1e-12 if dtype == np.float64 else 2.0**-21
     closure = np.maximum(definitions.closure(a), np.eye(len(a)))
-    assert_allclose(np.asarray(tree.to_relation()), closure, 2 * noise)
+    assert_allclose(np.asarray(tree.to_relation()), closure, 2 * error)
     for level in draw.rng.choice(tree.levels, 3):
         cut = np.asarray(R.cut(level))
         assert tree.cut(level) == Partition(connected_components(cut != 0)[1]), level

@@ -1,4 +1,5 @@
-import itertools
+"""Each similarity and each scaling meets its definition, and bad input is named."""
+
 import math
 
 import numpy as np
@@ -7,48 +8,7 @@ import pytest
 
 from fuzzyrel import PartitionTree, Table, similarity, standardize
 from fuzzyrel.samples.measures import SIMILARITIES
-
-
-def cosine(x, y):
-    lengths = math.hypot(*x) * math.hypot(*y)
-    return x @ y / lengths if lengths else 0
-
-
-def by_definition(method, table):
-    ranges, sd = np.ptp(table, axis=0), table.std(axis=0)
-    pairs = list(itertools.combinations(table, 2))
-    least = min(d for x, y in pairs if (d := abs(x - y).sum()))
-    largest = max(x @ y for x, y in pairs)
-
-    def correlation(x, y):
-        return cosine(x - x.mean(), y - y.mean()) if np.ptp(x) and np.ptp(y) else 0
-
-    def ratio(part, whole):
-        return part.sum() / whole.sum() if whole.sum() else 0
-
-    f = {
-        "euclidean": lambda x, y: 1 - math.dist(x, y) / math.hypot(*ranges),
-        "manhattan": lambda x, y: 1 - abs(x - y).sum() / ranges.sum(),
-        "chebyshev": lambda x, y: 1 - abs(x - y).max() / ranges.max(),
-        "gaussian": lambda x, y: math.exp(-(math.dist(x, y) ** 2)),
-        "exp_manhattan": lambda x, y: math.exp(-abs(x - y).sum()),
-        "reciprocal": lambda x, y: least / abs(x - y).sum(),
-        "cosine": cosine,
-        "abs_cosine": lambda x, y: abs(cosine(x, y)),
-        "signed_cosine": lambda x, y: (1 + cosine(x, y)) / 2,
-        "abs_correlation": lambda x, y: abs(correlation(x, y)),
-        "signed_correlation": lambda x, y: (1 + correlation(x, y)) / 2,
-        "max_min": lambda x, y: ratio(np.minimum(x, y), np.maximum(x, y)),
-        "mean_min": lambda x, y: ratio(2 * np.minimum(x, y), x + y),
-        "geometric_min": lambda x, y: ratio(np.minimum(x, y), np.sqrt(x * y)),
-        "dot": lambda x, y: x @ y / largest,
-        "exponential": lambda x, y: np.exp(-0.75 * ((x - y) / np.where(sd, sd, 1)) ** 2).mean(),
-    }[method]
-    degrees = np.ones((len(table), len(table)))
-    for (i, x), (j, y) in itertools.combinations(enumerate(table), 2):
-        if method == "dot" or (x != y).any():
-            degrees[i, j] = degrees[j, i] = f(x, y)
-    return degrees
+from tests.samples.definitions import by_definition
 
 
 def awkward_table(method, size=67):

@@ -1,79 +1,114 @@
-"""Hierarchies from a relation, from samples, from distances and from SciPy's linkage matrix."""
+"""Building a `Hierarchy` from a relation, samples, distances or SciPy's linkage matrix.
+
+Each `of_` function hands plain arrays to the kernels, gets merges back, and turns their reduced
+distances into levels. Single linkage is a spanning tree. The other linkages run the
+nearest-neighbour chain, on NumPy for small inputs and fractions, and otherwise compiled. The
+compiled forms load Numba, so they are imported where they are used.
+"""
 
 import math
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.clustering.trees.hierarchy import Heights, Hierarchy
 from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, degree_type_of
+from fuzzyrel.kernels.distances import spanning_tree
 from fuzzyrel.kernels.distances.metric import PairwiseMetric, Targets
-from fuzzyrel.kernels.graphs.spanning import Ultrametric, dense_ultrametric, merge_ultrametric
-from fuzzyrel.kernels.linkage import neighbour_chain as linkages
-from fuzzyrel.kernels.linkage import sample_trees
+from fuzzyrel.kernels.graphs.spanning import Ultrametric, dense_ultrametric, merge_ultrametric, prim
+from fuzzyrel.kernels.linkage import neighbour_chain
+from fuzzyrel.kernels.linkage.neighbour_chain import (
+    UPDATES,
+    Conversion,
+    Merges,
+    negated,
+    square_root,
+    squared,
+    unchanged,
+)
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
 from fuzzyrel.kernels.runtime.threads import in_bands
 from fuzzyrel.remedies import Advice, Message
-from fuzzyrel.samples.measures import METRICS, TIE, Measure, falling
+from fuzzyrel.samples.fitted import METRICS, TIE, Measure, OwnMeasure
+from fuzzyrel.samples.measures import falling
 from fuzzyrel.samples.reading import choose, power_of_two
-from fuzzyrel.samples.similarities import OwnMeasure, dense_store
+from fuzzyrel.samples.similarities import dense_store
 from fuzzyrel.storage import Store
+from fuzzyrel.tuning import samples as tuning
 
-LINKAGES = {"single": None, **linkages.UPDATES}
-# These pick one of the keys, so any scale in the same order gives the same tree.
+LINKAGES = {"single": None, **UPDATES}
+# These pick one of the distances, so any scale in the same order gives the same tree.
 ORDER_ONLY = ("single", "complete")
-
-# The objects in a chain's order, its links in the order that they close, and the keys of those.
-Sorted = tuple[Array, Array, Array]
-
-
-def _from_ultrametric(chain: Ultrametric) -> Sorted:
-    links = np.argsort(chain.links, kind="stable" if len(chain.links) < 4096 else None)
-    return chain.order, links, chain.links[links]
+# Tied links close from left to right in trees below this size. Larger ones take a quicker sort.
+# The order of tied merges shows in a linkage matrix, though in no partition, so this is not tuned.
+_STABLE_SORT_SIZE = 4096
 
 
-def _from_merges(merges: linkages.Merges) -> Sorted:
-    by_key = np.argsort(merges.keys, kind="stable")
-    order, joined_by = merge_ultrametric(len(by_key) + 1, merges.xs[by_key], merges.ys[by_key])
-    return order, np.argsort(joined_by), merges.keys[by_key]
+class _Sorted(NamedTuple):
+    """A leaf order, its links in the order in which they close, and their reduced distances."""
+
+    order: Array
+    links: Array
+    rdist: Array
 
 
-def _agglomerate(source: PairwiseMetric | Array, linkage: str, power: int) -> Sorted:
-    """See `kernels.linkage.by_kernel` for `power`."""
-    if isinstance(source, PairwiseMetric) and source.is_sparse:
-        return _agglomerate_sparse(source, linkage, power)
+def _from_ultrametric(tree: Ultrametric) -> _Sorted:
+    """Sort the links of a minimum spanning tree."""
+    links = np.argsort(tree.links, kind="stable" if len(tree.links) < _STABLE_SORT_SIZE else None)
+    return _Sorted(tree.order, links, tree.links[links])
+
+
+def _from_merges(merges: Merges) -> _Sorted:
+    """Sort merges by height, and find a leaf order for them."""
+    ascending = np.argsort(merges.rdist, kind="stable")
+    xs, ys = merges.xs[ascending], merges.ys[ascending]
+    order, joined_by = merge_ultrametric(len(ascending) + 1, xs, ys)
+    return _Sorted(order, np.argsort(joined_by), merges.rdist[ascending])
+
+
+def _agglomerate(source: PairwiseMetric | Array, linkage: str, convert: Conversion) -> _Sorted:
+    """Run the nearest-neighbour chain on samples or on a symmetric matrix.
+
+    `convert` turns their reduced distances, or its entries, into what the linkage works on.
+    """
     if isinstance(source, PairwiseMetric):
+        if source.is_sparse:
+            return _agglomerate(_matrix_of_sparse(source, linkage), linkage, convert)
         size, is_exact = source.size, False
-        is_large = worth_compiling(linkages.seconds(size) + source.seconds(size * size))
+        is_large = worth_compiling(neighbour_chain.seconds(size) + source.seconds(size * size))
         if is_large and linkage == "ward":
             from fuzzyrel.kernels.linkage import ward
 
             return _from_merges(ward.merges(source))
     else:
         size, is_exact = len(source), source.dtype == object
-        is_large = not is_exact and worth_compiling(linkages.seconds(size))
+        is_large = not is_exact and worth_compiling(neighbour_chain.seconds(size))
     alternative = "single and ward linkage of samples need no n x n matrix"
     storage.require_memory(8 * size * size, f"{linkage} linkage of {size:,} objects", alternative)
     if is_large:
-        return _from_merges(linkages.by_kernel(source, linkages.UPDATES[linkage], power))
-    keys = source.keys(source) if isinstance(source, PairwiseMetric) else source
-    keys = keys if is_exact else keys.astype(float, copy=False)
-    keys = np.sqrt(keys) if power == 0 else keys * (keys if power == 2 else power)
-    return _from_merges(linkages.by_numpy(keys, linkages.UPDATES[linkage]))
+        from fuzzyrel.kernels.linkage import lazy_rows
+
+        return _from_merges(lazy_rows.merges(source, UPDATES[linkage], convert))
+    matrix = source.rdist(source) if isinstance(source, PairwiseMetric) else source
+    matrix = matrix if is_exact else matrix.astype(float, copy=False)
+    return _from_merges(neighbour_chain.by_numpy(convert(matrix), UPDATES[linkage]))
 
 
-def _agglomerate_sparse(samples: PairwiseMetric, linkage: str, power: int) -> Sorted:
-    """Agglomerate sparse samples from the matrix of their keys, which is found in bands."""
+def _matrix_of_sparse(samples: PairwiseMetric, linkage: str) -> Array:
+    """Return all reduced distances of sparse samples, which no kernel can read directly."""
     size, targets = samples.size, Targets(samples, 0)
     what = f"{linkage} linkage of {size:,} sparse samples"
     storage.require_memory(16 * size * size, what, "single linkage needs no n x n matrix")
-    keys = np.empty((size, size))
-    in_bands(lambda rows: targets.keys(samples.take(rows), out=keys[rows]), keys.shape, 4)
-    return _agglomerate(np.sqrt(keys, out=keys) if power == 0 else keys, linkage, 1)
+    out = np.empty((size, size))
+    in_bands(
+        lambda rows: targets.rdist(samples.take(rows), out=out[rows]), out.shape, tuning.BAND_SCALE
+    )
+    return out
 
 
 def _refuse_ward(given: str) -> ValueError:
+    """Return the error for Ward's linkage of something that is no Euclidean distance."""
     return ValueError(
         Message(
             f"ward linkage has a meaning only for Euclidean distances, not for {given}; ",
@@ -87,64 +122,89 @@ def _refuse_ward(given: str) -> ValueError:
 
 
 def of_relation(store: Store, linkage: str, error_bound: ErrorBound) -> Hierarchy:
+    """Return the hierarchy of symmetric degrees. Their negatives serve as reduced distances."""
     choose(LINKAGES, linkage, "linkage")
     if linkage == "ward":
         raise _refuse_ward("the degrees of a relation")
     if linkage == "single" or store.shape[0] < 2:
-        chain = store.ultrametric()
-        order, links, keys = _from_ultrametric(Ultrametric(chain.order, -chain.links))
+        tree = store.ultrametric()
+        order, links, rdist = _from_ultrametric(Ultrametric(tree.order, -tree.links))
     else:
-        order, links, keys = _agglomerate(store.dense(), linkage, -1)
-    return Hierarchy(order, links, store.degree_type.convert(0 - keys), None, error_bound)
+        order, links, rdist = _agglomerate(store.dense(), linkage, negated)
+    return Hierarchy(order, links, store.degree_type.convert(0 - rdist), None, error_bound)
 
 
 def of_samples(measure: Measure | OwnMeasure, linkage: str) -> tuple[Hierarchy, float | None]:
-    """The hierarchy, and the c of its levels."""
+    """Return the hierarchy of a fitted similarity, and the c of its levels."""
     choose(LINKAGES, linkage, "linkage")
-    error_bound = measure.error_bound
     if linkage == "ward" and not (
-        isinstance(measure, Measure) and measure.metric is METRICS["euclidean"] and measure.slope
+        isinstance(measure, Measure) and measure.metric == METRICS["euclidean"] and measure.slope
     ):
         raise _refuse_ward("this similarity")
     if isinstance(measure, OwnMeasure):
-        if linkage != "single":
-            return of_relation(dense_store(measure, measure.size), linkage, error_bound), None
-        order, links, keys = _from_ultrametric(sample_trees.prim(measure.size, _keys_by(measure)))
-        return Hierarchy(order, links, 0 - keys, None, error_bound), None
-
-    metric, pairing = measure.metric, measure.pairing
+        if linkage == "single":
+            return _single_by_function(measure), None
+        return _of_all_degrees(measure, linkage), None
+    metric = measure.metric
     if metric and not measure.slope and linkage not in ORDER_ONLY:
-        return of_relation(dense_store(measure, pairing.size), linkage, error_bound), measure.c
+        # The degree is not linear in the distance, so a mean of distances is no mean of degrees.
+        return _of_all_degrees(measure, linkage), measure.c
+    # Means are taken of the distances themselves, while Ward's linkage works on their squares.
     is_rooted = metric and metric.is_squared and linkage not in (*ORDER_ONLY, "ward")
     if linkage == "single":
-        order, links, keys = _from_ultrametric(sample_trees.ultrametric(pairing))
+        merges = _from_ultrametric(spanning_tree.ultrametric(measure.pairwise))
     else:
-        order, links, keys = _agglomerate(pairing, linkage, 0 if is_rooted else 1)
+        merges = _agglomerate(measure.pairwise, linkage, square_root if is_rooted else unchanged)
     if not metric:
-        return Hierarchy(order, links, measure.degrees(keys), None, error_bound), None
-    distances = keys if is_rooted else metric.distances(np.maximum(keys, 0))
-    errors = measure.merge_errors(order, links, distances, is_ward=linkage == "ward")
-    distances, c, unit = measure.without_dust(distances, errors), measure.c, measure.unit
+        levels = measure.degrees(merges.rdist)
+        return Hierarchy(merges.order, merges.links, levels, None, measure.error_bound), None
+    distances = merges.rdist if is_rooted else metric.distances(np.maximum(merges.rdist, 0))
+    return _with_heights(measure, merges, distances, linkage)
+
+
+def _of_all_degrees(measure: Measure | OwnMeasure, linkage: str) -> Hierarchy:
+    return of_relation(dense_store(measure, measure.size), linkage, measure.error_bound)
+
+
+def _single_by_function(measure: OwnMeasure) -> Hierarchy:
+    """Run Prim's method on a user's function, which is asked about each pair once each way."""
+
+    def row_of(i: int, waiting: Array) -> Array:
+        row = np.zeros(len(waiting))
+        row[waiting] = -measure.degrees(i, np.flatnonzero(waiting))
+        return row
+
+    order, links, rdist = _from_ultrametric(prim(measure.size, row_of))
+    return Hierarchy(order, links, 0 - rdist, None, measure.error_bound)
+
+
+def _ward_stretch(size: Array | int) -> Array:
+    """Return the most by which Ward's height exceeds the distance of two centres, as a factor."""
+    return np.asarray(np.sqrt(size / 2))
+
+
+def _with_heights(
+    measure: Measure, merges: _Sorted, distances: Array, linkage: str
+) -> tuple[Hierarchy, float | None]:
+    """Return the hierarchy of merges at some distances between a measure's points, and its c."""
+    order, links, rdist = merges
+    if linkage == "ward":
+        errors = measure.link_errors(order, links, distances, _ward_stretch)
+    else:
+        errors = measure.link_errors(order, links, distances)
+    distances, c, unit = measure.without_rounding_error(distances, errors), measure.c, measure.unit
     if measure.slope:
         slope = _lowered(measure.slope, distances, TIE + measure.slope * measure.distance_error)
         levels, error_bound = falling(slope, distances), measure._replace(slope=slope).error_bound
         c = c if slope == measure.slope else slope / unit
     else:
-        levels = measure.degrees(keys)
+        levels, error_bound = measure.degrees(rdist), measure.error_bound
     heights = Heights(_times(distances, unit), TIE, errors * unit, measure.alike_within * unit)
     return Hierarchy(order, links, levels, heights, error_bound), c
 
 
-def _keys_by(measure: OwnMeasure) -> Callable[[int, Array], Array]:
-    def keys(i: int, waiting: Array) -> Array:
-        row = np.zeros(len(waiting))
-        row[waiting] = -measure.degrees(i, np.flatnonzero(waiting))
-        return row
-
-    return keys
-
-
 def _times(distances: Array, unit: float) -> Array:
+    """Return distances in the user's units, infinite if floats cannot hold them."""
     with np.errstate(over="ignore"):
         return distances * unit
 
@@ -166,22 +226,24 @@ def _linear(
 
 
 def of_distances(square: Array, linkage: str) -> tuple[Hierarchy, float]:
+    """Return the hierarchy of a checked square matrix of distances, and the c of its levels."""
     choose(LINKAGES, linkage, "linkage")
     error_bound, unit = degree_type_of(square).error_bound, 1.0
     if linkage == "single" or len(square) < 2:
-        order, links, keys = _from_ultrametric(dense_ultrametric(square, least=True))
+        order, links, heights = _from_ultrametric(dense_ultrametric(square, least=True))
     else:
         unit = power_of_two(float(square.max()))
-        order, links, keys = _agglomerate(
-            square if unit == 1 else square / unit, linkage, 1 + (linkage == "ward")
+        convert = squared if linkage == "ward" else unchanged
+        order, links, heights = _agglomerate(
+            square if unit == 1 else square / unit, linkage, convert
         )
-        keys = np.sqrt(np.maximum(keys, 0)) if linkage == "ward" else keys
+        heights = np.sqrt(np.maximum(heights, 0)) if linkage == "ward" else heights
     # The matrix is searched for rounding error only if a merge is low enough to rest on some.
-    if ((keys > 0) & (keys <= error_bound.subtraction_error / unit)).any():
+    if ((heights > 0) & (heights <= error_bound.subtraction_error / unit)).any():
         is_zero = _cancelled(square, error_bound.subtraction_error)
         if is_zero.any():
             return of_distances(np.where(is_zero, 0, square), linkage)
-    return _linear(order, links, keys.astype(float), unit, error_bound)
+    return _linear(order, links, heights.astype(float), unit, error_bound)
 
 
 def _cancelled(distances: Array, error: float) -> Array:
@@ -195,7 +257,10 @@ def _cancelled(distances: Array, error: float) -> Array:
 
 
 def of_linkage(matrix: Array, error_bound: ErrorBound) -> tuple[Hierarchy, float]:
-    """SciPy's Z: merge i joins the nodes Z[i, 0] and Z[i, 1] at the height Z[i, 2]."""
+    """Check SciPy's linkage matrix Z, and return its hierarchy and the c of its levels.
+
+    Merge i joins the nodes Z[i, 0] and Z[i, 1] at the height Z[i, 2], into Z[i, 3] objects.
+    """
     if matrix.ndim != 2 or matrix.shape[1] != 4:
         raise ValueError(
             f"a linkage matrix has four columns, as in SciPy; got shape {matrix.shape}"
@@ -217,8 +282,10 @@ def of_linkage(matrix: Array, error_bound: ErrorBound) -> tuple[Hierarchy, float
         "joins a node that is joined twice",
     )
     # Distances that come from a subtraction can fall just below 0.
-    dust = error_bound.relative * min(np.max(heights, initial=0, where=np.isfinite(heights)), 1)
-    heights = np.where((heights < 0) & (heights >= -dust), 0, heights)
+    tolerance = error_bound.relative * min(
+        np.max(heights, initial=0, where=np.isfinite(heights)), 1
+    )
+    heights = np.where((heights < 0) & (heights >= -tolerance), 0, heights)
     require((heights >= 0) & (heights < math.inf), "has a height that is negative or not finite")
     below = np.append(np.zeros(size), heights)[children].max(axis=1, initial=0)
     require(
@@ -230,5 +297,5 @@ def of_linkage(matrix: Array, error_bound: ErrorBound) -> tuple[Hierarchy, float
     members = np.append(np.arange(size), children[:, 0])
     while (members >= size).any():  # Each node's first leaf, by doubling the steps down to it.
         members = members[members]
-    merges = linkages.Merges(members[children[:, 0]], members[children[:, 1]], heights + 0.0)
+    merges = Merges(members[children[:, 0]], members[children[:, 1]], heights + 0.0)
     return _linear(*_from_merges(merges), 1.0, error_bound)

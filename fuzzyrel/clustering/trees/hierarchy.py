@@ -1,13 +1,17 @@
-"""The merges of a partition tree, and the distinct partitions that they give."""
+"""The merges of a partition tree, and the distinct partitions that they give.
+
+Merges whose heights differ only by rounding error form one step, and each step gives one partition.
+This module decides those ties, gives each partition a level, and finds the partition of a cut.
+"""
 
 import math
 from decimal import ROUND_FLOOR, Context, Decimal
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, degree_type_of
+from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, Value, degree_type_of, tie_starts
 from fuzzyrel.kernels.graphs.spanning import as_integers
 from fuzzyrel.kernels.linkage import merging
 from fuzzyrel.samples.reading import whole_number
@@ -28,10 +32,12 @@ class Heights(NamedTuple):
 
 
 class Hierarchy:
-    """Objects in a chain's order, and the order in which its links close.
+    """The n - 1 merges of n objects.
 
-    Each merge has a level. It has a distance too if the tree was built from distances, and ties
-    are then decided on those. Partitions are numbered from the finest, which is that at level 1.
+    `order` is a leaf order, and link i lies between its places i and i + 1. `links` lists the links
+    in the order in which they close, one for each merge, and `merge_levels` has their descending
+    levels. If the tree was built from distances, `distances` has those, and ties are decided on
+    them. Partitions are numbered from the finest, which is that at level 1.
     """
 
     def __init__(
@@ -42,25 +48,24 @@ class Hierarchy:
         heights: Heights | None,
         error_bound: ErrorBound,
     ) -> None:
-        self.order, self.links, self._heights, self._error_bound = (
-            order,
-            links,
-            heights,
-            error_bound,
-        )
+        self.order, self.links = order, links
+        self._heights, self._error_bound = heights, error_bound
         self.distances = None if heights is None else heights.distances
         self.degree_type = degree_type_of(levels)
-        self._scale = FLOAT64 if self.degree_type.is_float else self.degree_type
+        # The type in which levels are compared.
+        self._compared_as = FLOAT64 if self.degree_type.is_float else self.degree_type
         if error_bound.absolute and heights is None:  # Comparisons call such a level 0.
             levels = np.where(levels <= error_bound.absolute, 0, levels)
         self.merge_levels = levels
 
     @cached_property
     def heights(self) -> Array:
+        """For each merge, its distance, or else 1 less its level."""
         return 1 - self.merge_levels if self.distances is None else self.distances
 
     @cached_property
     def nodes(self) -> merging.Nodes:
+        """The objects and merges as the nodes of a binary tree."""
         return merging.nodes(self.order, self.links)
 
     @cached_property
@@ -71,19 +76,15 @@ class Hierarchy:
         the first merge of its step, so small differences do not add up. The first step starts at
         level 1, or at distance 0.
         """
-        # A merge ties with an earlier one if its key is within that one's reach. Both ascend.
+        # A merge ties with an earlier one if its height is within that one's reach. Both ascend,
+        # and begin with an entry for the start of the first step.
         if self._heights is None:
-            levels = np.append(self._scale.full((1,), 1), self.merge_levels)
-            keys, reach = -levels, -self._error_bound.floor(self._scale, levels)
+            levels = np.append(self._compared_as.full((1,), 1), self.merge_levels)
+            heights, reach = -levels, -self._error_bound.floor(self._compared_as, levels)
         else:
-            keys, reach = self._distance_bounds
-        starts = np.flatnonzero(np.append(True, keys[1:] > reach[:-1]))
-        stops = np.append(starts[1:], len(keys))
-        chained, extra = keys[stops - 1] > reach[starts], []
-        for start, stop in zip(starts[chained], stops[chained], strict=True):
-            while (start := np.searchsorted(keys, reach[start], "right")) < stop:
-                extra.append(start)
-        return np.sort(np.append(stops, np.array(extra, int)) - 1)
+            heights, reach = self._distance_bounds
+        stops: Array = np.append(tie_starts(heights, reach)[1:], len(heights))
+        return stops - 1
 
     @cached_property
     def _distance_bounds(self) -> tuple[Array, Array]:
@@ -99,6 +100,7 @@ class Hierarchy:
 
     @cached_property
     def counts(self) -> Array:
+        """For each partition, its number of classes."""
         return np.asarray(len(self.order) - self.merged)
 
     @cached_property
@@ -115,6 +117,7 @@ class Hierarchy:
         # The level of a step's last merge is reached by all its merges.
         levels = np.append(one, self.merge_levels[self.merged[1:] - 1])
         # Distinct distances can give levels that underflow, or crowd at 1. Those are moved apart.
+        # On the bits of the floats, each is kept a spacing below the last, with room for the rest.
         steps = LEVEL_SPACING * np.arange(len(levels))
         bits = np.maximum(np.minimum.accumulate(as_integers(levels) + steps) - steps, steps[::-1])
         return np.asarray(bits.view(float))
@@ -134,40 +137,42 @@ class Hierarchy:
 
     @cached_property
     def partition_heights(self) -> Array:
-        return np.append(self._scale.full((1,), 0), self.heights[self.merged[:-1]])
+        """For each partition, the least height at which a cut gives it."""
+        return np.append(self._compared_as.full((1,), 0), self.heights[self.merged[:-1]])
 
     @cached_property
     def _negated_levels(self) -> Array:
-        return -self._scale.convert(self.levels)
+        """The levels in ascending form, for binary search."""
+        return -self._compared_as.convert(self.levels)
 
     def at_level(self, level: Array) -> int:
-        """The partition of the cut at a checked level."""
+        """Return the number of the partition that a cut at a checked level gives."""
         error_bound = (
             self.error_bound.join(degree_type_of(level).error_bound)
             if self.degree_type.is_float
             else self.error_bound
         )
-        value = self._scale.convert(level)[()]
-        least = error_bound.cut_bound(self._scale, value)
+        value = self._compared_as.convert(level)[()]
+        least = error_bound.cut_bound(self._compared_as, value)
         return int(np.searchsorted(self._negated_levels, -least, "right")) - 1
 
-    def at_distance(self, distance: Any) -> int:
-        """The partition of the cut at a distance, which is forgiven its rounding error."""
+    def at_distance(self, distance: Value) -> int:
+        """Return the number of the partition at a distance, forgiving its rounding error."""
         is_narrow = isinstance(distance, np.float32)
-        value = self._scale.number(float(str(distance)) if is_narrow else distance)
+        value = self._compared_as.number(float(str(distance)) if is_narrow else distance)
         heights = self.partition_heights
         exact = int(np.searchsorted(heights, value, "right")) - 1
         if heights[exact] == value:
             return exact
         if self._heights is None:
-            value = self.error_bound.subtracted().ceiling(self._scale, value)
+            value = self.error_bound.subtracted().ceiling(self._compared_as, value)
         else:
             heights = self._distance_bounds[0][np.append(0, self.merged[:-1] + 1)]
             value *= 1 + self._heights.tie
         return int(np.searchsorted(heights, value, "right")) - 1
 
     def class_marks(self, partition: int) -> Array:
-        """A number for each object, the same within a class."""
+        """Return a number for each object, which is the same within a class of a partition."""
         breaks = np.ones(len(self.order), np.intp)
         breaks[self.links[: self.merged[partition]] + 1] = 0
         marks = np.empty_like(breaks)
@@ -175,7 +180,7 @@ class Hierarchy:
         return marks
 
     def level_text(self, partition: int) -> str:
-        """A partition's level in four digits, or in as many more as it takes to select it."""
+        """Write a partition's level in four digits, or as many more as it takes to select it."""
         level = self.levels[partition]
         if not self.degree_type.is_float:
             return str(level)
@@ -187,11 +192,14 @@ class Hierarchy:
         return repr(float(level))
 
     def first_with(self, most_classes: int | None) -> int:
-        """The finest partition of at most so many classes."""
+        """Return the number of the finest partition that has at most so many classes."""
         return 0 if most_classes is None else int(np.searchsorted(-self.counts, -most_classes))
 
     def most_classes(self, given: int | None) -> int:
-        """The most to choose among. Without a cap, F and Xie-Beni pick nearly single objects."""
+        """Return the most classes among which to choose a best partition.
+
+        Without such a cap, the F statistic and the Xie-Beni index favour classes of single objects.
+        """
         size = len(self.order)
         if given is not None:
             return min(whole_number(given, "max_classes", 2), size)

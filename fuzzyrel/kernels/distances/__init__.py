@@ -1,1 +1,11 @@
-"""Distances between samples."""
+"""Comparing samples with each other: all pairs, the nearest ones, or a spanning tree of them.
+
+Everything here works on reduced distances, `rdist` in the code. A reduced distance is any number
+that puts pairs in the order of their distance and is cheaper to find: the square of a Euclidean
+distance, or the negative of a degree of similarity. The less it is, the more alike the samples are.
+
+- `totals` adds up a term over the columns of two rows, and `sparse_rows` does so for sparse rows.
+- `metric` makes reduced distances of such totals, and chooses between NumPy and the kernels.
+- `pairs` has the kernels that compare all pairs. Importing it loads Numba, and so does `boruvka`.
+- `spanning_tree` finds a minimum spanning tree, for few columns by `boruvka` on a `kdtree`.
+"""

@@ -1,4 +1,10 @@
-"""A k-d tree whose leaves each fill the lanes of a vector."""
+"""A k-d tree whose leaves each fill the lanes of a vector.
+
+A node splits its leaves in half along its widest column, which is estimated from at most 64 of its
+samples. Quickselect moves the samples to their sides. Nodes are numbered as in a heap, so the tree
+is a few flat arrays. Indices are cast to unsigned in inner loops, which spares Numba's test for
+negative ones.
+"""
 
 from typing import Any, NamedTuple
 
@@ -7,19 +13,19 @@ import numpy as np
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.runtime.compiler import inlined, kernel
 from fuzzyrel.kernels.runtime.threads import in_slices
+from fuzzyrel.tuning import samples as tuning
 
+# The samples in a leaf. It is the width of the vectors that search the tree.
 LEAF = 16
-# The levels that are split one at a time, before each subtree is a task of its own.
-SHARED_LEVELS = 4
 _U: Any = np.uint64
 
 
 class Tree(NamedTuple):
-    """Node i has the children 2i and 2i + 1, and the root is 1."""
+    """The arrays of a k-d tree. Node i has the children 2i and 2i + 1, and the root is 1."""
 
     # The sample in each lane of each leaf. The last few repeat, to fill their leaf.
     samples: Array
-    # By leaf, column and lane.
+    # The samples' values, by leaf, column and lane.
     points: Array
     # For each node, its range of leaves, and the column that splits it.
     spans: Array
@@ -28,28 +34,34 @@ class Tree(NamedTuple):
 
 
 @inlined
-def _partition(keys: Array, samples: Array, low: int, high: int, pivot: float, equal: bool) -> Any:
-    """Move the keys below a pivot, or `equal` to it, to the front, without a branch on them."""
+def _partition(
+    values: Array, samples: Array, low: int, high: int, pivot: float, equal: bool
+) -> Any:
+    """Move the values below a pivot to the front, and return where the others start.
+
+    With `equal`, those equal to the pivot move too. No branch depends on a value.
+    """
     front = _U(low)
     for i in range(_U(low), _U(high)):
-        key, sample = keys[i], samples[i]
-        keys[i], samples[i] = keys[front], samples[front]
-        keys[front], samples[front] = key, sample
-        front += _U(key <= pivot if equal else key < pivot)
+        value, sample = values[i], samples[i]
+        values[i], samples[i] = values[front], samples[front]
+        values[front], samples[front] = value, sample
+        front += _U(value <= pivot if equal else value < pivot)
     return np.int64(front)
 
 
 @inlined
-def _select(keys: Array, samples: Array, low: int, high: int, middle: int) -> None:
-    """Arrange a range so that no key before `middle` is above one from there on."""
+def _select(values: Array, samples: Array, low: int, high: int, middle: int) -> None:
+    """Arrange a range so that no value before `middle` is above one from there on."""
     state = high
     while low < middle < high:
+        # The pivot is the median of three values, one of them at a pseudo-random place.
         state = (state * 1103515245 + 12345) & 0x7FFFFFFF
-        x, y, z = keys[low + state % (high - low)], keys[middle], keys[high - 1]
+        x, y, z = values[low + state % (high - low)], values[middle], values[high - 1]
         pivot = max(min(x, y), min(max(x, y), z))
-        split = _partition(keys, samples, low, high, pivot, False)
+        split = _partition(values, samples, low, high, pivot, False)
         if split == low:
-            low = _partition(keys, samples, low, high, pivot, True)
+            low = _partition(values, samples, low, high, pivot, True)
         elif split <= middle:
             low = split
         else:
@@ -58,8 +70,9 @@ def _select(keys: Array, samples: Array, low: int, high: int, middle: int) -> No
 
 @kernel
 def _split(
-    columns: Array, samples: Array, keys: Array, spans: Array, top: int, levels: int
+    columns: Array, samples: Array, values: Array, spans: Array, top: int, levels: int
 ) -> None:
+    """Split the node `top` and its descendants, `levels` deep. `values` is scratch space."""
     for level in range(levels):
         for node in range(top << level, min((top + 1) << level, len(spans) // 2)):
             first, last = spans[node, 0], spans[node, 1]
@@ -75,14 +88,15 @@ def _split(
                     widest, spans[node, 2] = most - least, k
             column = columns[spans[node, 2]]
             for i in range(_U(low), _U(high)):
-                keys[i] = column[samples[i]]
-            _select(keys, samples, low, high, half * LEAF)
+                values[i] = column[samples[i]]
+            _select(values, samples, low, high, half * LEAF)
             spans[2 * node, 0], spans[2 * node, 1] = first, half
             spans[2 * node + 1, 0], spans[2 * node + 1, 1] = half, last
 
 
 @kernel
 def _enclose(rows: Array, samples: Array, spans: Array, points: Array, boxes: Array) -> None:
+    """Copy the samples into their leaves, and find each node's box from the leaves up."""
     for node in range(len(spans) - 1, 0, -1):
         first, count = spans[node, 0], spans[node, 1] - spans[node, 0]
         for k in range(rows.shape[1] if count else 0):
@@ -98,6 +112,7 @@ def _enclose(rows: Array, samples: Array, spans: Array, points: Array, boxes: Ar
 
 
 def build(rows: Array) -> Tree:
+    """Build the tree of some rows, in O(n log n) time."""
     rows, (size, depth) = np.ascontiguousarray(rows), rows.shape
     leaves = -(-size // LEAF)
     samples = np.minimum(np.arange(leaves * LEAF), size - 1).astype(np.uint32)
@@ -109,8 +124,10 @@ def build(rows: Array) -> Tree:
     def split_level(level: int, below: int) -> None:
         in_slices(lambda i, _: _split(*arrays, (1 << level) + i, below), 1 << level, 1)
 
-    for level in range(min(levels, SHARED_LEVELS + 1)):
-        split_level(level, 1 if level < SHARED_LEVELS else levels - level)
+    # The top levels are split one at a time. Below them, each subtree is a task of its own.
+    shared = tuning.SUBTREES.bit_length() - 1
+    for level in range(min(levels, shared + 1)):
+        split_level(level, 1 if level < shared else levels - level)
     tree = Tree(samples, np.empty((leaves, depth, LEAF)), spans, np.empty((len(spans), 2, depth)))
     _enclose(rows, samples, spans, tree.points, tree.boxes)
     return tree

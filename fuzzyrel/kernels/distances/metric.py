@@ -1,50 +1,41 @@
-"""How two samples give a key: the less, the more alike. This is its NumPy form."""
+"""Samples together with the way to compare them, and the choice of NumPy or kernels for that."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzyrel.connectives import Formula
-from fuzzyrel.degrees import FLOAT64, Array, Operations
+from fuzzyrel.degrees import FLOAT64, Array
 from fuzzyrel.kernels.distances.sparse_rows import SparseRows, scrambled
+from fuzzyrel.kernels.distances.totals import Total, absolute_gap, squared_gap
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
 from fuzzyrel.kernels.runtime.threads import in_bands
+from fuzzyrel.tuning import samples as tuning
 
-_TERMS_AT_ONCE = 1 << 16
-
-
-def squared_gap(op: Operations, x: Any, y: Any) -> Any:
-    return (x - y) * (x - y)
+# On every processor, this is a multiple of the number of samples in a panel of `pairs.Packed`.
+PANEL_MULTIPLE = 32
 
 
-def absolute_gap(op: Operations, x: Any, y: Any) -> Any:
-    return abs(x - y)
+class Edges(NamedTuple):
+    """Pairs of samples xs[i] and ys[i], each with its reduced distance or its degree."""
 
+    xs: Array
+    ys: Array
+    weights: Array
 
-class Total(NamedTuple):
-    """A symmetric term of each column of two rows of `points`, joined by "add" or "maximum".
-
-    `points` is an array or `SparseRows`.
-    """
-
-    points: Any
-    term: Formula
-    join: str = "add"
-
-    def between(self, other: "Total") -> Array:
-        if isinstance(self.points, SparseRows):
-            return self.points.totals(other.points, self.term, self.join)
-        columns, join = np.ascontiguousarray(other.points.T), getattr(np, self.join)
-        out = np.empty((len(self.points), len(other.points)))
-        height = 1 + _TERMS_AT_ONCE // max(columns.size, 1)
-        for top in range(0, len(out), height):
-            terms = self.term(FLOAT64, self.points[top : top + height, :, None], columns)
-            join.reduce(terms, axis=1, out=out[top : top + height])
-        return out
+    @classmethod
+    def joined(cls, parts: Iterable[Sequence[Array]]) -> "Edges":
+        """Concatenate several lists of edges."""
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class PairwiseMetric(NamedTuple):
-    """Some samples. The key of two is their one total, or `finish` of their first and last."""
+    """Some samples, and the formula for the reduced distance of two.
+
+    With one total and no `finish`, that total is the reduced distance. Otherwise it is `finish` of
+    the first total and the last, as for a ratio of two sums.
+    """
 
     totals: tuple[Total, ...]
     finish: Formula | None = None
@@ -60,10 +51,17 @@ class PairwiseMetric(NamedTuple):
 
     @property
     def is_distance(self) -> bool:
-        """Whether the key grows with each column's gap, so that boxes bound it."""
+        """Whether the reduced distance grows with each column's gap, so that boxes bound it."""
         return self.finish is None and self.totals[0].term in (squared_gap, absolute_gap)
 
+    @property
+    def suits_kd_tree(self) -> bool:
+        """Whether a k-d tree can hold the samples, and has few enough columns to prune well."""
+        least = tuning.SAMPLES_PER_CORNER << self.totals[0].points.shape[1]
+        return self.size >= least and self.is_distance and not self.is_sparse
+
     def take(self, rows: Array | slice) -> "PairwiseMetric":
+        """Return some of the samples, to be compared in the same way."""
         totals = tuple(total._replace(points=total.points[rows]) for total in self.totals)
         return PairwiseMetric(totals, self.finish)
 
@@ -78,49 +76,64 @@ class PairwiseMetric(NamedTuple):
 
     def are_equal(self, xs: Array, ys: Array) -> Array:
         """Mark each i for which the samples xs[i] and ys[i] are equal."""
-        tables = [getattr(total.points, "matrix", total.points) for total in self.totals]
+        points = [total.points for total in self.totals]
+        tables = [each.matrix if isinstance(each, SparseRows) else each for each in points]
         return np.asarray(sum((table[xs] != table[ys]).sum(axis=1) for table in tables) == 0)
 
     def by_columns(self) -> "PairwiseMetric":
-        """Laid out so that NumPy compares others with these samples without a copy."""
+        """Return the samples laid out so that NumPy compares others without a copy."""
         if self.is_sparse:
             return self
         totals = tuple(t._replace(points=np.asfortranarray(t.points)) for t in self.totals)
         return PairwiseMetric(totals, self.finish)
 
     def seconds(self, pairs: float) -> float:
-        """What NumPy takes for so many keys."""
-        return 1.2e-9 * pairs * sum(2 + total.points.shape[1] for total in self.totals)
+        """Estimate the time that NumPy takes to compare so many pairs."""
+        terms = sum(2 + total.points.shape[1] for total in self.totals)
+        return float(tuning.TERM_SECONDS * pairs * terms)
 
-    def keys(self, others: "PairwiseMetric") -> Array:
-        """The key of each of these samples with each of the others, by NumPy."""
+    def rdist(self, others: "PairwiseMetric") -> Array:
+        """Return the reduced distances from these samples to the others, by NumPy."""
         with np.errstate(all="ignore"):
             totals = [a.between(b) for a, b in zip(self.totals, others.totals, strict=True)]
             return self.finish(FLOAT64, totals[0], totals[-1]) if self.finish else totals[0]
 
+    def keys(self, others: "PairwiseMetric") -> Array:
+        """The same as `rdist`."""
+        return self.rdist(others)
+
 
 class Targets:
-    """Samples that others are compared with, by kernels if `pairs` of keys in all repay that."""
+    """Samples that others are compared with, again and again.
+
+    `pairs` is the number of pairs that will be compared in all. If that repays the kernels, the
+    samples are laid out for them in `packed`, and otherwise for NumPy.
+    """
 
     def __init__(self, samples: PairwiseMetric, pairs: float) -> None:
         self.packed = None
         if not samples.is_sparse and worth_compiling(samples.seconds(pairs)):
-            from fuzzyrel.kernels.distances.pairs import Packed
+            from fuzzyrel.kernels.distances.pairs import Packed  # It loads Numba.
 
             self.packed = Packed(samples)
         self.samples = samples if self.packed else samples.by_columns()
 
-    def keys(
+    def rdist(
         self, rows: PairwiseMetric, columns: slice = slice(0, None), out: Array | None = None
     ) -> Array:
-        """A matrix of keys. `columns` starts on a multiple of 32."""
+        """Return the reduced distances of `rows` to a range of these samples, in `out` if given.
+
+        `columns` must start on a multiple of `PANEL_MULTIPLE`.
+        """
         start, stop, _ = columns.indices(self.samples.size)
         if self.packed:
-            return self.packed.keys(
+            return self.packed.rdist(
                 rows, start, np.empty((rows.size, stop - start)) if out is None else out
             )
-        keys = rows.keys(self.samples.take(columns))
+        rdist = rows.rdist(self.samples.take(columns))
         if out is None:
-            return keys
-        out[...] = keys
+            return rdist
+        out[...] = rdist
         return out
+
+    keys = rdist

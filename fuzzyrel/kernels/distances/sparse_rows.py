@@ -1,15 +1,25 @@
-"""Totals over the columns of two sparse rows, in time that depends on their nonzero entries."""
+"""Totals over the columns of two sparse rows, in time that depends on their nonzero entries.
+
+Each row is first compared with a row of zeros. For two rows that share no column, the join of those
+two totals is the answer. The columns that they do share are found through the column-wise form of
+the matrix, and each corrects the total. Where the corrections cancel most of it, or the join is a
+maximum, the pair is added up again term by term.
+"""
 
 import functools
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from fuzzyrel.connectives import Formula
 from fuzzyrel.degrees import FLOAT64, Array
+from fuzzyrel.tuning import samples as tuning
 
-# The number of terms that are held at once.
-TERMS_AT_ONCE = 1 << 19
+# The name of the NumPy function that joins the terms of a row.
+Join: TypeAlias = Literal["add", "maximum"]
+# A `scipy.sparse.csr_array`. SciPy has no type annotations.
+CsrArray: TypeAlias = Any
+
 # A total below this share of the sums that it was derived from has lost too many digits to their
 # cancellation, and is added up again term by term.
 CANCELLED = 1 / 16
@@ -18,11 +28,11 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 class SparseRows:
-    """The rows of a SciPy CSR array, with the part of an array's interface that pairings use."""
+    """The rows of a SciPy CSR array, with the part of an array's interface that metrics use."""
 
-    def __init__(self, matrix: Any) -> None:
+    def __init__(self, matrix: CsrArray) -> None:
         self.matrix, self.shape = matrix, matrix.shape
-        self._alone: dict[tuple[Formula, str], Array] = {}
+        self._alone: dict[tuple[Formula, Join], Array] = {}
 
     def __len__(self) -> int:
         return int(self.shape[0])
@@ -33,10 +43,10 @@ class SparseRows:
         return SparseRows(self.matrix[rows])
 
     @functools.cached_property
-    def _by_column(self) -> Any:
+    def _by_column(self) -> CsrArray:
         return self.matrix.tocsc()
 
-    def against_zeros(self, term: Formula, join: str) -> Array:
+    def against_zeros(self, term: Formula, join: Join) -> Array:
         """Return the total of each row with a row of zeros."""
         if (term, join) not in self._alone:
             terms = term(FLOAT64, self.matrix.data, 0.0)
@@ -47,7 +57,7 @@ class SparseRows:
         """Return a number for each row, which is the same for equal rows."""
         return _by_row("add", scrambled(self.matrix.data, self.matrix.indices), self.matrix.indptr)
 
-    def totals(self, others: "SparseRows", term: Formula, join: str) -> Array:
+    def totals(self, others: "SparseRows", term: Formula, join: Join) -> Array:
         """Return the total of each of these rows with each of the others.
 
         The term of two zeros must be 0. Two rows that share no column then have the join of their
@@ -60,8 +70,9 @@ class SparseRows:
         starts = theirs.indptr[mine.indices]
         counts = theirs.indptr[mine.indices + 1] - starts
         least = CANCELLED * out
-        for part in bounded_slices(counts, TERMS_AT_ONCE):
+        for part in bounded_slices(counts, tuning.SPARSE_TERMS_AT_ONCE):
             repeats = counts[part]
+            # Each entry of these rows meets each of the others' entries in its column.
             shifts = np.repeat(starts[part] - (np.cumsum(repeats) - repeats), repeats)
             entries = np.arange(len(shifts)) + shifts
             places = np.repeat(rows[part] * len(others), repeats) + theirs.indices[entries]
@@ -77,12 +88,12 @@ class SparseRows:
         return out
 
     def _paired(
-        self, others: "SparseRows", xs: Array, ys: Array, term: Formula, join: str
+        self, others: "SparseRows", xs: Array, ys: Array, term: Formula, join: Join
     ) -> Array:
         """Return the total of row xs[i] with the others' row ys[i], term by term."""
         a, b, out = self.matrix, others.matrix, np.empty(len(xs))
         counts = a.indptr[xs + 1] - a.indptr[xs] + b.indptr[ys + 1] - b.indptr[ys]
-        for part in bounded_slices(counts, TERMS_AT_ONCE):
+        for part in bounded_slices(counts, tuning.SPARSE_TERMS_AT_ONCE):
             # A complex sum lines the entries of the two rows up by column.
             both = a[xs[part]] + 1j * b[ys[part]]
             out[part] = _by_row(join, term(FLOAT64, both.data.real, both.data.imag), both.indptr)
@@ -98,7 +109,7 @@ def scrambled(values: Array, columns: Array) -> Array:
     return np.asarray(bits)
 
 
-def _by_row(join: str, terms: Array, starts: Array) -> Array:
+def _by_row(join: Join, terms: Array, starts: Array) -> Array:
     """Join the terms of each row, where row i has those from starts[i] to starts[i + 1]."""
     out, has_terms = np.zeros(len(starts) - 1, terms.dtype), starts[:-1] < starts[1:]
     out[has_terms] = getattr(np, join).reduceat(terms, starts[:-1][has_terms])

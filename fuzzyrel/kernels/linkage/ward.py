@@ -1,36 +1,60 @@
-"""Ward's linkage of samples from the centres of their classes, with no n×n matrix."""
+"""Ward's linkage of samples from the centres of their classes, with no n×n matrix.
+
+For classes of m and n samples whose centres are d apart, the squared height of their merge is
+2mn / (m + n) · d². The nearest-neighbour chain computes each row that it needs from this formula.
+
+The centres lie in the panels of `Packed`, one in each slot. A merge frees a slot, and the last
+class moves into it, so that rows get shorter. A slot therefore says nothing of a class's position,
+and ties are decided by its last member, which is kept beside it.
+"""
 
 import functools
-from typing import Any
 
 import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.codegen.pair_vectors import pair_tile
 from fuzzyrel.kernels.distances.metric import PairwiseMetric
-from fuzzyrel.kernels.distances.pairs import Packed
-from fuzzyrel.kernels.linkage.neighbour_chain import Merges, run_in_steps, tie_bound
-from fuzzyrel.kernels.runtime.compiler import Kernel
+from fuzzyrel.kernels.distances.pairs import Arrays, Packed
+from fuzzyrel.kernels.linkage.neighbour_chain import (
+    Merges,
+    last_two,
+    push,
+    run_in_steps,
+    tie_bound,
+    walker,
+)
+from fuzzyrel.kernels.runtime.compiler import Kernel, inlined
+
+
+@inlined
+def _earliest_within(row: Array, bound: float, members: Array) -> int:
+    """Among the slots whose distance is at most `bound`, return that of the earliest member."""
+    least = 2**63 - 1
+    for j in range(len(row)):
+        # The member in the high half of the number decides, and the slot comes with it.
+        rank = members[j] << 32 | j
+        least = min(least, rank if row[j] <= bound else 2**63 - 1)
+    return least & (2**32 - 1)
+
+
+_walk = walker(tie_bound, _earliest_within)
 
 
 @functools.cache
 def _steps_kernel(design: str, width: int) -> Kernel:
     def steps(
-        own: Any, panels: Any, sizes: Array, members: Array, path: Array, row: Array,
-        xs: Array, ys: Array, keys: Array, start: int, stop: int,
+        own: Arrays, panels: Arrays, sizes: Array, members: Array, chain: Array, on_chain: Array,
+        row: Array, xs: Array, ys: Array, rdist: Array, start: int, stop: int,
     ) -> None:  # fmt: skip
-        """Make the merges from `start` to `stop`.
-
-        Classes fill the first slots, so that each scan is shorter. `members` has the last member of
-        each, by which ties are decided as in `linkage`. path[-1] is the length of the path.
-        """
-        centre, centres, length = own[0][0], panels[0], path[-1]
+        """Make the merges from `start` to `stop`. `own` has room for one centre."""
+        centre, centres = own[0][0], panels[0]
         for step in range(start, stop):
             count = len(members) - step
-            if not length:
-                path[0], length = members[:count].argmin(), 1
+            if not chain[-1]:
+                push(chain, on_chain, int(members[:count].argmin()))
             while True:
-                last, before = path[length - 1], path[max(length - 2, 0)]
+                last, before = last_two(chain)
                 for k in range(len(centre)):
                     centre[k] = centres[last // width, k, last % width]
                 for p in range(-(-count // width)):
@@ -39,24 +63,11 @@ def _steps_kernel(design: str, width: int) -> Kernel:
                 for j in range(count):
                     row[j] *= 2 * size * sizes[j] / (size + sizes[j])
                 row[last] = np.inf
-                bound = tie_bound(row[:count])
-                if row[before] <= bound:
+                if not _walk(chain, on_chain, row[:count], members):
                     break
-                # The member in the high half of each number decides, and the slot comes with it.
-                nearest = 2**63 - 1
-                for j in range(count):
-                    rank = members[j] << 32 | j
-                    nearest = min(nearest, rank if row[j] <= bound else 2**63 - 1)
-                nearest &= 2**32 - 1
-                is_circle = False  # Rounding must not lead the path in one.
-                for slot in path[:length]:
-                    is_circle |= slot == nearest
-                if is_circle:
-                    break
-                path[length], length = nearest, length + 1
-            xs[step], ys[step], keys[step] = members[last], members[before], row[before]
-            kept, gone, length = min(last, before), max(last, before), length - 2
-            share, moved = sizes[gone] / (sizes[gone] + sizes[kept]), count - 1
+            xs[step], ys[step], rdist[step] = members[last], members[before], row[before]
+            kept, gone, moved = min(last, before), max(last, before), count - 1
+            share = sizes[gone] / (sizes[gone] + sizes[kept])
             for k in range(len(centre)):
                 column = centres[:, k]
                 gap = column[gone // width, gone % width] - column[kept // width, kept % width]
@@ -65,18 +76,20 @@ def _steps_kernel(design: str, width: int) -> Kernel:
             sizes[kept] += sizes[gone]
             members[kept] = max(members[kept], members[gone])
             sizes[gone], members[gone] = sizes[moved], members[moved]
-            for place in range(length):
-                path[place] = gone if path[place] == moved else path[place]
-        path[-1] = length
+            on_chain[gone] = on_chain[moved]
+            for place in range(chain[-1]):
+                chain[place] = gone if chain[place] == moved else chain[place]
 
     return Kernel(steps)
 
 
 def merges(samples: PairwiseMetric) -> Merges:
-    """Keys are squared heights: twice the rise in the sum of squares."""
+    """Return the merges of dense Euclidean samples, at twice the rise in the sum of squares."""
     packed, size = Packed(samples), samples.size
     steps = _steps_kernel(packed.design(1), packed.width)
-    own, found = (np.empty((1, packed.panels[0].shape[1])),), Merges.empty(size, float)
-    scratch = np.ones(size), np.arange(size), np.zeros(size + 1, int), np.empty(size + packed.width)
-    run_in_steps(functools.partial(steps, own, packed.panels, *scratch, *found), size)
+    own, row = (np.empty((1, packed.panels[0].shape[1])),), np.empty(size + packed.width)
+    chain, on_chain = np.zeros(size + 1, np.int64), np.zeros(size, np.int64)
+    arrays = own, packed.panels, np.ones(size), np.arange(size), chain, on_chain, row
+    found = Merges.empty(size, float)
+    run_in_steps(functools.partial(steps, *arrays, *found), size)
     return found

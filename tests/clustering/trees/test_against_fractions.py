@@ -12,8 +12,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from fuzzyrel import Partition, PartitionTree, dynamic_clustering, similarity
-from fuzzyrel.kernels.linkage import sample_trees
-from fuzzyrel.samples import nearest
+from fuzzyrel.tuning import samples as tuning
 
 FORMS = [
     (np.float64, 0),
@@ -27,9 +26,8 @@ FORMS = [
 
 @pytest.fixture(params=["all pairs", "k-d tree"])
 def either_search(request, monkeypatch):
-    for module in (sample_trees, nearest):
-        monkeypatch.setattr(module, "SAMPLES_PER_CORNER", 10**9 * (request.param == "all pairs"))
-    monkeypatch.setattr(nearest, "SCANNED_AT_ONCE", 32)
+    monkeypatch.setattr(tuning, "SAMPLES_PER_CORNER", 10**9 * (request.param == "all pairs"))
+    monkeypatch.setattr(tuning, "SCANNED_AT_ONCE", 32)
 
 
 def tables(seed, size=60):
