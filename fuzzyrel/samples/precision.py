@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzyrel.degrees import FLOAT32, Array
-from fuzzyrel.kernels.distances.sparse_rows import CsrArray
 from fuzzyrel.kernels.runtime.threads import in_bands
+from fuzzyrel.storage import CsrArray
 from fuzzyrel.tuning import samples as tuning
 
 EPSILON = float(np.finfo(np.float64).eps)

@@ -7,7 +7,7 @@ scales those for a distance. The checks of simple arguments that go with samples
 import dataclasses
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from fuzzyrel.degrees import (
     read_numbers,
     side_by_side_columns,
 )
-from fuzzyrel.relation import FuzzyRelation, MatrixLike
+from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.fuzzy_set import has_labelled_rows
 from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.relation.reading.frames import Axis, names_in, read_frame
@@ -60,16 +60,14 @@ class _Chunked(Protocol):
     def chunks(self) -> object: ...
 
 
-class LazyFrame(Protocol[T_co]):
-    """A query whose result is a data frame."""
+class Query(Protocol[T_co]):
+    """A lazy frame, by the type of the data frame that it gives."""
 
     def collect(self) -> T_co: ...
 
 
 # A kind of table that `like` gives back as it came.
 FrameT = TypeVar("FrameT", bound=_Frame | _Chunked)
-# What users may pass for samples.
-SamplesLike: TypeAlias = MatrixLike | LazyFrame[object]
 
 
 class Samples(NamedTuple):

@@ -1,21 +1,21 @@
 """Similarity relations: of samples among themselves, and of new rows with fitted samples."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import FLOAT64, Array, degree_type_of, read_level
 from fuzzyrel.extension import wrap
-from fuzzyrel.relation import FuzzyRelation, Label, Number
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, Number
 from fuzzyrel.relation.operands.operand import assemble
 from fuzzyrel.remedies import Advice
 from fuzzyrel.samples import neighbours
 from fuzzyrel.samples.fitted import Function, Measure, OwnMeasure
 from fuzzyrel.samples.measures import fit_measure
-from fuzzyrel.samples.reading import Samples, SamplesLike, read_samples, whole_number
-from fuzzyrel.storage import Store
+from fuzzyrel.samples.reading import Samples, read_samples, whole_number
+from fuzzyrel.storage import DaskArray, Store
 from fuzzyrel.tuning import samples as tuning
 
 __all__ = [
@@ -30,12 +30,10 @@ __all__ = [
 ]
 
 Method: TypeAlias = str | Function
-# A `dask.array.Array`. Type checking does not follow Dask.
-DaskArray: TypeAlias = Any
 
 
 def similarity(
-    samples: SamplesLike,
+    samples: MatrixLike,
     method: Method = "euclidean",
     *,
     c: Number | None = None,
@@ -101,7 +99,7 @@ def similarity(
 
 
 def fit_similarity(
-    samples: SamplesLike, method: Method = "euclidean", *, c: Number | None = None
+    samples: MatrixLike, method: Method = "euclidean", *, c: Number | None = None
 ) -> "FittedSimilarity":
     """Fit a similarity to some samples, to compare other rows with them.
 
@@ -196,7 +194,7 @@ class FittedSimilarity:
         least = float(error_bound.cut_bound(FLOAT64, FLOAT64.convert(level)))
         return as_relation(neighbours.sparse_store(measure, count, least), samples, measure)
 
-    def apply(self, rows: SamplesLike) -> FuzzyRelation:
+    def apply(self, rows: MatrixLike) -> FuzzyRelation:
         """Return how alike each of some new rows is to each fitted sample.
 
         Where the formula leaves [0, 1], as 1 - c·d does for a row far from the samples, the degree

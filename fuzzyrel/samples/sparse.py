@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fuzzyrel.degrees import Array, Place, read_numbers
-from fuzzyrel.kernels.distances.sparse_rows import CsrArray
 from fuzzyrel.samples import precision
 from fuzzyrel.samples.precision import ErrorBounds, PreciseTable
-from fuzzyrel.storage import require_memory
+from fuzzyrel.storage import CsrArray, require_memory
 
 # A NumPy array or a `CsrArray`, as `is_sparse` tells.
 Matrix: TypeAlias = Any

@@ -19,13 +19,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzyrel.degrees import Array, first_index
-from fuzzyrel.relation import SetLike
+from fuzzyrel.relation import MatrixLike, SetLike
 from fuzzyrel.samples.precision import EPSILON, ErrorBounds, PreciseTable, column_extremes
 from fuzzyrel.samples.reading import (
     FrameT,
-    LazyFrame,
+    Query,
     Samples,
-    SamplesLike,
     choose,
     like,
     read_samples,
@@ -45,10 +44,10 @@ def standardize(
 @overload
 def standardize(samples: FrameT, method: str = "range") -> FrameT: ...
 @overload
-def standardize(samples: LazyFrame[FrameT], method: str = "range") -> FrameT: ...
+def standardize(samples: Query[FrameT], method: str = "range") -> FrameT: ...
 @overload
-def standardize(samples: SamplesLike, method: str = "range") -> NDArray[np.float64]: ...
-def standardize(samples: SamplesLike, method: str = "range") -> object:
+def standardize(samples: MatrixLike, method: str = "range") -> NDArray[np.float64]: ...
+def standardize(samples: MatrixLike, method: str = "range") -> object:
     """Scale each column, and return the kind of table that was given.
 
     "range" is (x - min) / (max - min); "zscore" is (x - mean) / sd, with sd dividing by n; "max"
@@ -87,7 +86,7 @@ def standardized(samples: Samples, method: str) -> Samples:
     return Scaling.fitted(samples, method)[1]
 
 
-def fit_scaling(samples: SamplesLike, method: str = "range") -> "Scaling":
+def fit_scaling(samples: MatrixLike, method: str = "range") -> "Scaling":
     """Find the scaling that `standardize` gives some samples, to apply it to other rows.
 
     Parameters
@@ -162,10 +161,10 @@ class Scaling:
     @overload
     def apply(self, rows: FrameT) -> FrameT: ...
     @overload
-    def apply(self, rows: LazyFrame[FrameT]) -> FrameT: ...
+    def apply(self, rows: Query[FrameT]) -> FrameT: ...
     @overload
-    def apply(self, rows: SamplesLike) -> NDArray[np.float64]: ...
-    def apply(self, rows: SamplesLike) -> object:
+    def apply(self, rows: MatrixLike) -> NDArray[np.float64]: ...
+    def apply(self, rows: MatrixLike) -> object:
         """Scale some rows with the fitted parameters.
 
         Values are not clipped, so "range" can leave [0, 1]. Where a fitted column left nothing to
