@@ -10,8 +10,9 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.relation import display
 from fuzzyrel.relation.fuzzy_array import FuzzyArray
-from fuzzyrel.relation.inputs import Chunks, CsrArray, DaskArray, DataFrame, Graph, SympyMatrix
+from fuzzyrel.relation.inputs import Chunks, DataFrame, Graph, SympyMatrix
 from fuzzyrel.relation.labels import Label
+from fuzzyrel.storage import CsrArray, DaskArray
 from fuzzyrel.tuning import relation as tuning
 
 

@@ -41,8 +41,6 @@ PairsLike: TypeAlias = Iterable[Sequence[object]] | Shaped | LazyFrame
 Chunks: TypeAlias = int | str | Sequence[int | Sequence[int]] | None
 
 # These are objects of optional libraries, which have no types that fuzzyrel can rely on.
-CsrArray: TypeAlias = Any
-DaskArray: TypeAlias = Any
 DataFrame: TypeAlias = Any
 Graph: TypeAlias = Any
 Index: TypeAlias = Any
