@@ -14,7 +14,8 @@ def functions(decorators=("kernel",)):
         nodes = list(ast.walk(module := ast.parse(path.read_text("utf-8"))))
         calls = [node for node in nodes if isinstance(node, ast.Call)]
         wrapped = {ast.unparse(call.args[0]) for call in calls if _name(call.func) == "Kernel"}
-        for node in nodes:
+        methods = {each for node in nodes if isinstance(node, ast.ClassDef) for each in node.body}
+        for node in (node for node in nodes if node not in methods):
             if isinstance(node, ast.FunctionDef) and (
                 node.name in wrapped or set(map(_name, node.decorator_list)) & set(decorators)
             ):
