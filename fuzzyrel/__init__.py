@@ -39,7 +39,8 @@ if TYPE_CHECKING:
         tolerance_classes,
     )
     from fuzzyrel.clustering.centres.c_means import fuzzy_cmeans
-    from fuzzyrel.clustering.centres.k_means import elbow, kmeans
+    from fuzzyrel.clustering.centres.elbow import elbow
+    from fuzzyrel.clustering.centres.k_means import kmeans
     from fuzzyrel.clustering.dynamic import dynamic_clustering
     from fuzzyrel.clustering.partition import Partition
     from fuzzyrel.clustering.trees.tree import PartitionTree
@@ -95,7 +96,7 @@ _HOMES = {
     "PartitionTree": "clustering.trees.tree",
     "Table": "samples.table",
     "dynamic_clustering": "clustering.dynamic",
-    "elbow": "clustering.centres.k_means",
+    "elbow": "clustering.centres.elbow",
     "fuzzy_cmeans": "clustering.centres.c_means",
     "kmeans": "clustering.centres.k_means",
     "read_relation": "files",

@@ -10,7 +10,7 @@ from fuzzyrel import extension, laws, plot, strategies, tnorms
 from fuzzyrel.calculus import Path as StrongestPath
 from fuzzyrel.calculus import Solution
 from fuzzyrel.clustering.centres.c_means import FuzzyCentres
-from fuzzyrel.clustering.centres.k_means import Elbow
+from fuzzyrel.clustering.centres.elbow import Elbow
 from fuzzyrel.clustering.centres.result import Centres
 from fuzzyrel.clustering.dynamic import DynamicClustering
 from fuzzyrel.clustering.trees.nodes import Node

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -140,24 +140,6 @@ class Partition:
         strays = on_strays(self.sizes, linkage, self._origin.is_euclidean)
         ties = on_ties(linkage) if 1 < len(self) < len(self._axis) else []
         return (*self.choice_notes, *strays, *ties)
-
-    def made_by(self, linkage: str | None, is_euclidean: bool = False) -> Self:
-        """Record a linkage for `notes`. A partition from a tree has its own already.
-
-        Parameters
-        ----------
-        linkage : str or None
-            The linkage that made the classes.
-        is_euclidean : bool, default False
-            Whether it joined samples by their Euclidean distances.
-
-        Returns
-        -------
-        Partition
-            This partition.
-        """
-        self._origin = self._origin._replace(linkage=linkage, is_euclidean=is_euclidean)
-        return self
 
     @cached_property
     def _members(self) -> list[list[Label]]:

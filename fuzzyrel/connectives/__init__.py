@@ -9,6 +9,7 @@ from fuzzyrel.connectives.connective import Connective
 from fuzzyrel.connectives.negations import complement
 from fuzzyrel.connectives.semiring import LENGTHS, Formula, Generator, Semiring
 from fuzzyrel.connectives.tnorms import MIN, Residuum, TNorm, TNormLike
+from fuzzyrel.connectives.tnorms.tnorm import set_labelled_handler
 
 __all__ = [
     "LENGTHS",
@@ -21,4 +22,5 @@ __all__ = [
     "TNorm",
     "TNormLike",
     "complement",
+    "set_labelled_handler",
 ]

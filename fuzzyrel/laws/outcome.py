@@ -72,7 +72,9 @@ def _code(value: object) -> str:
     """Write a degree, a set or a relation as the expression that builds it."""
     if not isinstance(value, FuzzyRelation | FuzzySet):
         return repr(value)
-    degrees = [int(x) if x in (0, 1) else x for x in np.asarray(value).ravel().tolist()]
+    degrees: list[float | Fraction] = [
+        int(x) if x in (0, 1) else x for x in np.asarray(value).ravel().tolist()
+    ]
     if value.dtype == object and all(type(x) is int for x in degrees):
         degrees[0] = Fraction(degrees[0])  # One fraction makes all the degrees exact.
     listed = np.array(degrees, object).reshape(value.shape).tolist()

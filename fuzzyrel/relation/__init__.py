@@ -13,10 +13,11 @@ Two files stand above the classes. `wrapping` passes between them and operands f
 `fuzzyrel.extension`, and `connectives` lets a t-norm be called on labelled degrees.
 """
 
-from fuzzyrel.connectives import TNorm
+from fuzzyrel.connectives import set_labelled_handler
+from fuzzyrel.degrees import Number
 from fuzzyrel.relation.classes import FuzzyRelation, FuzzySet
 from fuzzyrel.relation.connectives import on_labelled
-from fuzzyrel.relation.inputs import MatrixLike, Number, PlainSet, SetLike
+from fuzzyrel.relation.inputs import MatrixLike, PlainSet, SetLike
 from fuzzyrel.relation.labels import Label, LabelsLike
 from fuzzyrel.relation.properties.definitions import PROPERTIES
 from fuzzyrel.relation.properties.report import Properties
@@ -24,7 +25,7 @@ from fuzzyrel.relation.properties.verdict import Verdict
 from fuzzyrel.relation.reading.sets import has_labelled_rows, is_set
 
 # T-norms lie in a lower layer, which cannot import relations, so they are given this hook.
-TNorm.on_labelled = on_labelled
+set_labelled_handler(on_labelled)
 
 __all__ = [
     "PROPERTIES",

@@ -7,9 +7,9 @@ from typing import Any, Self, SupportsIndex
 import numpy as np
 
 from fuzzyrel import storage
-from fuzzyrel.degrees import degree_type_of, read_level
+from fuzzyrel.degrees import Number, degree_type_of, read_level
 from fuzzyrel.relation.fuzzy_array import Cuts, FuzzyArray
-from fuzzyrel.relation.inputs import Graph, MatrixLike, Number, PairsLike
+from fuzzyrel.relation.inputs import Graph, MatrixLike, PairsLike
 from fuzzyrel.relation.labels import Labels, LabelsLike
 from fuzzyrel.relation.operands.operand import assemble
 from fuzzyrel.relation.properties.checker import Checker

@@ -13,8 +13,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from fuzzyrel import storage
 from fuzzyrel.connectives import MIN, TNorm, TNormLike, complement, tnorms
-from fuzzyrel.degrees import EXACT, FLOAT32, FLOAT64, Array, read_level
-from fuzzyrel.relation.inputs import MatrixLike, Number, SetLike
+from fuzzyrel.degrees import EXACT, FLOAT32, FLOAT64, Array, Number, read_level
+from fuzzyrel.relation.inputs import MatrixLike, SetLike
 from fuzzyrel.relation.operands import comparison, rounding
 from fuzzyrel.relation.operands.alignment import aligned, chosen_tnorm, in_type, shared_tnorm
 from fuzzyrel.relation.operands.comparison import Comparison, both, negated

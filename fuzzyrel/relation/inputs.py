@@ -5,11 +5,9 @@ Results are annotated as they are for float degrees: a degree is a `float`, and 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any, Protocol, TypeAlias
 
-import numpy as np
+from fuzzyrel.degrees import Number
 
 
 class Shaped(Protocol):
@@ -27,8 +25,6 @@ class LazyFrame(Protocol):
         """Compute the frame."""
 
 
-# One degree or level.
-Number: TypeAlias = float | Fraction | Decimal | np.floating[Any] | np.integer[Any] | np.bool_
 # Degrees that can only be a fuzzy set. A mapping's keys are labels, which may be of any type.
 PlainSet: TypeAlias = Sequence[Number] | Mapping[Any, object]
 # mypy infers this for a variable that mixes types of number, such as [[1, 0.8], [0, 1]].

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import fuzzyrel
 from fuzzyrel import tnorms
@@ -15,6 +15,7 @@ from fuzzyrel.cli.options import (
 from fuzzyrel.cli.sources import load_relation
 from fuzzyrel.cli.writing.report import Columns
 from fuzzyrel.degrees import format_degree
+from fuzzyrel.relation import Verdict
 from fuzzyrel.relation.display import text_table
 from fuzzyrel.relation.properties.definitions import canonical_name
 
@@ -35,7 +36,7 @@ class _Finding(NamedTuple):
     reason: str
 
     @classmethod
-    def of(cls, verdict: Any) -> "_Finding":
+    def of(cls, verdict: Verdict | str) -> "_Finding":
         """Make a finding from a verdict, or from the reason why there is none."""
         if isinstance(verdict, str):
             return cls(None, None, None, worded(verdict))

@@ -1,6 +1,5 @@
 """k-means under the Euclidean, Manhattan and Chebyshev distances."""
 
-from fuzzyrel.clustering.centres.elbow import Elbow, elbow
 from fuzzyrel.clustering.centres.lloyd import MAX_ITER, RESTARTS, best_fit, spread_starts
 from fuzzyrel.clustering.centres.problem import Problem, Seed
 from fuzzyrel.clustering.centres.result import Centres
@@ -8,8 +7,6 @@ from fuzzyrel.relation import MatrixLike
 from fuzzyrel.samples.measures import METRICS
 from fuzzyrel.samples.reading import choose, read_samples, whole_number
 from fuzzyrel.tuning import clustering as tuning
-
-__all__ = ["Elbow", "elbow", "kmeans"]
 
 
 def kmeans(

@@ -5,7 +5,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
+from typing import ClassVar, Protocol, Self, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from fuzzyrel.connectives.tnorms.custom import formulas_of
 from fuzzyrel.connectives.tnorms.derived import Conjunction, Disjunction, Residuum
 from fuzzyrel.connectives.tnorms.formulas import Formulas
 from fuzzyrel.connectives.tnorms.snapshots import Snapshot, snapshot
-from fuzzyrel.degrees import Number, degree_type_of, read_degrees
+from fuzzyrel.degrees import Number, Value, degree_type_of, read_degrees
 
 
 class _Shaped(Protocol):
@@ -92,9 +92,8 @@ class TNorm:
     function: Callable[[float, float], float] | None
     # A call that makes this t-norm again. It is compared by ==, and it is what gets pickled.
     _recipe: tuple[Callable[..., "TNorm"], tuple[object, ...]]
-    # This function applies a connective to labelled arguments, and gives None for others. Labels
-    # belong to a higher layer, which sets it.
-    on_labelled: ClassVar[Callable[[Connective, Any, Any], object]]
+    # The function that `set_labelled_handler` was given.
+    _on_labelled: ClassVar[Callable[[Connective, Value, Value], object]]
 
     def __init__(
         self,
@@ -264,7 +263,7 @@ class TNorm:
 
     def _evaluate(self, connective: Connective, a: object, b: object) -> object:
         """Apply one of the t-norm's connectives to arguments as a user gives them."""
-        if (labelled := TNorm.on_labelled(connective, a, b)) is not None:
+        if (labelled := TNorm._on_labelled(connective, a, b)) is not None:
             return labelled
         x = read_degrees(a, lambda index: f"the first argument{_at(index)}")
         y = read_degrees(b, lambda index: f"the second argument{_at(index)}")
@@ -301,6 +300,14 @@ def _from_snapshot(captured: Snapshot, name: str, left_continuous: bool | None) 
     tnorm = TNorm._from_formulas(name, formulas, _from_snapshot, captured, name, left_continuous)
     tnorm.function = captured.restore()
     return tnorm
+
+
+def set_labelled_handler(handler: Callable[[Connective, Value, Value], object]) -> None:
+    """Let t-norms take labelled arguments, which belong to a higher layer.
+
+    The handler applies a connective to two arguments, or returns None if they have no labels.
+    """
+    TNorm._on_labelled = handler
 
 
 def _at(index: tuple[int, ...]) -> str:

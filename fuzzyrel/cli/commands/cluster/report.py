@@ -25,9 +25,6 @@ class ClusterReport:
         if cut := given(options, "level", "classes"):
             self._chosen = found.tree.cut(**cut)
             self._chosen.reason = "as asked with " + " ".join(f"--{o} {x}" for o, x in cut.items())
-        is_euclidean = found.method.get("similarity") == "euclidean" and options.decimals is None
-        for partition in (self._chosen, found.best):
-            partition.made_by(found.tree.linkage, is_euclidean)
 
     def paragraphs(self) -> Iterator[str]:
         found, chosen = self._found, self._chosen
