@@ -34,7 +34,9 @@ def _earliest_within(row: Array, bound: float, members: Array) -> int:
     for j in range(len(row)):
         # The member in the high half of the number decides, and the slot comes with it.
         rank = members[j] << 32 | j
-        least = min(least, rank if row[j] <= bound else 2**63 - 1)
+        # Other slots lose by a high bit. Given the largest integer instead, the compiler makes the
+        # minimum conditional, and no longer runs the loop in vectors.
+        least = min(least, rank | (0 if row[j] <= bound else 2**62))
     return least & (2**32 - 1)
 
 

@@ -1,12 +1,14 @@
 """Jobs that measure the constants of `fuzzyrel.tuning.samples`."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
 from fuzzyrel import FuzzyRelation, PartitionTree, similarity, standardize
-from fuzzyrel.kernels.runtime import compiler
+from tests.benchmarks.tuning.kernels import in_turn
 from tests.benchmarks.tuning.probe import Probe
 
 
@@ -18,14 +20,9 @@ def each(inputs, *calls):
     return lambda: [call(given) for given in inputs for call in calls]
 
 
-def as_first_call(call):
-    """Forget which kernels have run, so that the estimate of seconds alone picks the method."""
-
-    def run(given):
-        compiler._warm.clear()
-        return call(given)
-
-    return run
+def each_afresh(inputs, call):
+    """Forget which kernels have run, so that the estimate of seconds picks the method."""
+    return in_turn(partial(call, given) for given in inputs)
 
 
 def neighbours(table):
@@ -92,7 +89,7 @@ def matrices(*sizes):
 
 
 def prim_on_matrices():
-    return each(matrices(900, 1300, 1800, 2100), as_first_call(PartitionTree.from_distances))
+    return each_afresh(matrices(900, 1300, 1800, 2100), PartitionTree.from_distances)
 
 
 def prim_on_samples():
@@ -105,7 +102,7 @@ def average_linkage():
 
 def linkage_matrices():
     given = [linkage(table) for table in tables((2000, 2), (6000, 2))]
-    return each(given, as_first_call(lambda Z: PartitionTree.from_linkage(Z).to_linkage()))
+    return each_afresh(given, lambda Z: PartitionTree.from_linkage(Z).to_linkage())
 
 
 JOBS = {

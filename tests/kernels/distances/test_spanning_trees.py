@@ -10,7 +10,6 @@ from fuzzyrel.kernels.distances import spanning_tree
 from fuzzyrel.kernels.distances.metric import PairwiseMetric
 from fuzzyrel.kernels.distances.totals import Total, absolute_gap
 from fuzzyrel.kernels.graphs import spanning
-from fuzzyrel.kernels.runtime import compiler
 from fuzzyrel.tuning import samples as tuning
 
 
@@ -34,10 +33,10 @@ def test_trees_of_samples(per_corner, steps, either_path, monkeypatch):
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
 @pytest.mark.parametrize("least", [False, True])
-def test_prim_breaks_ties_alike_plain_and_compiled(dtype, least, on_numpy, monkeypatch):
+def test_prim_breaks_ties_alike_plain_and_compiled(dtype, least, on_numpy, request):
     entries = (np.random.default_rng(1).integers(0, 64, 780) / 64).astype(dtype)
     plain = spanning.dense_ultrametric(squareform(entries), least=least)
-    monkeypatch.setattr(compiler, "NUMPY_SECONDS", 0)
+    request.getfixturevalue("on_kernels")
     compiled = spanning.dense_ultrametric(squareform(entries), least=least)
     assert_array_equal(plain.order, compiled.order)
     assert plain.links.tobytes() == compiled.links.tobytes()
