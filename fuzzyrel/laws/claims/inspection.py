@@ -159,7 +159,7 @@ class _Reader:
                 shared = {name: variables[name] for name in inner.co_freevars if name in variables}
                 self._read_code(inner, function, shared)
             elif step.opname == "LOAD_GLOBAL":
-                for names in (function.__globals__, function.__builtins__):
+                for names in (function.__globals__, _builtins_of(function)):
                     if step.argval in names:
                         self._read_reference(names[step.argval], step.argval, steps)
                         break
@@ -225,6 +225,9 @@ class _Reader:
             if not _is_stored(value, step.argval):
                 self._refuse(f"`{name}`")
             value = getattr(value, step.argval)
+
+
+_builtins_of = operator.attrgetter("__builtins__")  # Type checkers do not know this attribute.
 
 
 def _without_imports(code: CodeType) -> tuple[deque[dis.Instruction], dict[str, object]]:

@@ -52,8 +52,8 @@ def test_each_tnorm_keeps_the_values_that_it_was_made_with(reads, monkeypatch):
         functions = globals() | {"by_cell": by_cell, "by_partial": functools.partial(by_global)}
         made[gamma] = TNorm(functions[f"by_{reads}"])
     for numpy_seconds in (math.inf, 0):
-        monkeypatch.setattr("fuzzyrel.kernels.runtime.compiler.NUMPY_SECONDS", numpy_seconds)
-        monkeypatch.setattr("fuzzyrel.storage.dense.store.TINY_TRIPLES", 0)
+        monkeypatch.setattr("fuzzyrel.tuning.kernels.NUMPY_SECONDS", numpy_seconds)
+        monkeypatch.setattr("fuzzyrel.tuning.storage.TINY_TRIPLES", 0)
         for own, tnorm in made.items():
             expected = definitions.compose_in_loops(a, a, functools.partial(hamacher, own))
             np.testing.assert_allclose(FuzzyRelation(a).compose(a, tnorm), expected, rtol=1e-13)

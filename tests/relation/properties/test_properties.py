@@ -30,7 +30,7 @@ def test_verdict_witness_and_degree_meet_the_definition(name, tnorm, form, monke
     if form != "direct":
         monkeypatch.setattr(tuning, "DIRECT_CHOICES", 0)
     if form == "by kernels":
-        monkeypatch.setattr("fuzzyrel.kernels.runtime.compiler.NUMPY_SECONDS", 0)
+        monkeypatch.setattr("fuzzyrel.tuning.kernels.NUMPY_SECONDS", 0)
     t, residuum = definitions.TNORMS[tnorm], definitions.RESIDUA[tnorm]
     for a in samples():
         exact = [[Fraction(x) for x in row] for row in a]
