@@ -19,6 +19,7 @@ from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.relation.reading.frames import Axis, names_in, read_frame
 from fuzzyrel.remedies import Advice, Message
 from fuzzyrel.samples.table import Table
+from fuzzyrel.tuning import kernels as kernel_tuning
 
 # Distances that are found through dot products, as scikit-learn's are, keep only half their digits.
 # They are forgiven this multiple of the root of the usual relative error: 1e-7 in float64.
@@ -80,12 +81,12 @@ def _unfolded(condensed: Array) -> Array:
     def lower(start: int, stop: int) -> None:
         corner = np.triu(square[start:stop, start:stop])
         square[start:stop, start:stop] = corner + corner.T
-        for top in range(0, start, 4 * layout.BAND):
-            above = slice(top, min(top + 4 * layout.BAND, start))
+        for top in range(0, start, 4 * kernel_tuning.TRANSPOSE_ROWS):
+            above = slice(top, min(top + 4 * kernel_tuning.TRANSPOSE_ROWS, start))
             square[start:stop, above] = square[above, start:stop].T
 
     for half in (upper, lower):
-        in_slices(half, size, layout.BAND)
+        in_slices(half, size, kernel_tuning.TRANSPOSE_ROWS)
     return square
 
 

@@ -51,10 +51,6 @@ class Metric(NamedTuple):
         """Return some points, to be compared by this distance."""
         return PairwiseMetric((Total(as_points(points), self.term, self.join),))
 
-    def pairing(self, points: Matrix) -> PairwiseMetric:
-        """The same as `on`."""
-        return self.on(points)
-
     @property
     def minkowski_p(self) -> float:
         """The order of the norm, by which SciPy names it."""

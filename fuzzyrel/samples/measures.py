@@ -28,8 +28,6 @@ from fuzzyrel.samples.reading import Samples, Space, choose, power_of_two
 from fuzzyrel.samples.sparse import Matrix, is_sparse, map_entries, row_magnitudes, with_column
 from fuzzyrel.samples.standardization import Scaling
 
-__all__ = ["METRICS", "SIMILARITIES", "Measure", "Metric", "falling", "fit_measure"]
-
 # A degree below this that comes from a subtraction is nothing but rounding error.
 CANCELLED_DEGREE = 1e-15
 

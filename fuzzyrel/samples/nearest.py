@@ -13,8 +13,9 @@ import numpy as np
 from fuzzyrel.degrees import FLOAT64, Array
 from fuzzyrel.kernels.distances.metric import Edges, PairwiseMetric, Targets
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
-from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_bands, in_slices
+from fuzzyrel.kernels.runtime.threads import in_bands, in_slices
 from fuzzyrel.samples.fitted import Measure
+from fuzzyrel.tuning import kernels as kernel_tuning
 from fuzzyrel.tuning import samples as tuning
 
 
@@ -180,7 +181,11 @@ def _settle_by_scanning(
             if len(waiting := waiting[filled[waiting] < count]):
                 scan(waiting, start)
 
-    in_slices(part, len(tied), max(tuning.BAND_SCALE * BAND_ENTRIES // tuning.SCANNED_AT_ONCE, 1))
+    in_slices(
+        part,
+        len(tied),
+        max(tuning.BAND_SCALE * kernel_tuning.BAND_ENTRIES // tuning.SCANNED_AT_ONCE, 1),
+    )
 
 
 def _by_comparing_all(samples: PairwiseMetric, count: int) -> tuple[Array, Array]:

@@ -5,10 +5,11 @@ import threading
 import numpy as np
 
 from fuzzyrel.kernels.distances.metric import Edges, PairwiseMetric, Targets
-from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_bands, in_slices
+from fuzzyrel.kernels.runtime.threads import in_bands, in_slices
 from fuzzyrel.samples.fitted import TIE, Measure, OwnMeasure
 from fuzzyrel.samples.nearest import KdSearch, earliest_nearest, nearest
 from fuzzyrel.storage import Store, from_csr, require_memory
+from fuzzyrel.tuning import kernels as kernel_tuning
 from fuzzyrel.tuning import samples as tuning
 
 # The memory that a pair and its mirror image take while the relation is put together, and the
@@ -41,7 +42,7 @@ def _with_degrees(measure: Measure, edges: Edges) -> Edges:
     def part(start: int, stop: int) -> None:
         edges.weights[start:stop] = measure.degrees(edges.weights[start:stop])
 
-    in_slices(part, len(edges.weights), BAND_ENTRIES)
+    in_slices(part, len(edges.weights), kernel_tuning.BAND_ENTRIES)
     return edges
 
 

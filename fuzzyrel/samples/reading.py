@@ -21,8 +21,7 @@ from fuzzyrel.degrees import (
     read_numbers,
     side_by_side_columns,
 )
-from fuzzyrel.relation import FuzzyRelation
-from fuzzyrel.relation.fuzzy_set import has_labelled_rows
+from fuzzyrel.relation import FuzzyRelation, has_labelled_rows
 from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.relation.reading.frames import Axis, names_in, read_frame
 from fuzzyrel.remedies import Keyword, Message

@@ -18,17 +18,6 @@ from fuzzyrel.samples.reading import Samples, read_samples, whole_number
 from fuzzyrel.storage import DaskArray, Store
 from fuzzyrel.tuning import samples as tuning
 
-__all__ = [
-    "FittedSimilarity",
-    "Method",
-    "OwnMeasure",
-    "as_relation",
-    "dense_store",
-    "fit_similarity",
-    "measure_for",
-    "similarity",
-]
-
 Method: TypeAlias = str | Function
 
 

@@ -11,6 +11,7 @@ from fuzzyrel.samples.measures import SIMILARITIES
 from fuzzyrel.tuning import samples as tuning
 from tests import definitions
 from tests.long.arrays import choose_path, degrees, held, laid_out, mirrored, sizes
+from tests.long.draws import override
 from tests.samples.definitions import by_definition
 
 METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev"}
@@ -18,7 +19,7 @@ METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "che
 
 def _points(draw, most, kinds=("uniform", "grid", "repeats", "heavy_tails", "line")):
     choose_path(draw)
-    tuning.SAMPLES_PER_CORNER = draw.one_of([0, 10**9], "samples per corner")
+    override(tuning, SAMPLES_PER_CORNER=draw.one_of([0, 10**9], "samples per corner"))
     shape = sizes(draw, 1, most)[0] + 1, draw.one_of([1, 2, 3, 5, 8, 17], "columns")
     uniform = draw.rng.random(shape)
     points = {

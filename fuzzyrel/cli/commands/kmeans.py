@@ -19,7 +19,7 @@ from fuzzyrel.clustering.centres.result import Centres
 from fuzzyrel.degrees import Array
 from fuzzyrel.extension import unwrap
 from fuzzyrel.relation.display import counted, text_table
-from fuzzyrel.samples.measures import METRICS
+from fuzzyrel.samples.fitted import METRICS
 from fuzzyrel.samples.reading import whole_number
 from fuzzyrel.samples.standardization import STANDARDIZATIONS
 

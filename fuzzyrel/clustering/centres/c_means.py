@@ -22,7 +22,7 @@ from fuzzyrel.kernels.runtime.threads import in_slices
 from fuzzyrel.relation import FuzzyRelation, MatrixLike
 from fuzzyrel.relation.labels import Labels
 from fuzzyrel.remedies import Keyword, Message
-from fuzzyrel.samples.measures import METRICS
+from fuzzyrel.samples.fitted import METRICS
 from fuzzyrel.samples.reading import read_samples, whole_number
 from fuzzyrel.tuning import clustering as tuning
 
@@ -244,8 +244,8 @@ def _iterate(problem: Problem, centres: Array, m: float, max_iter: int, tol: flo
 
 def _gaps(problem: Problem, centres: Array) -> Array:
     """Return the distance of each two centres, with infinity on the diagonal."""
-    pairing = problem.metric.pairing(centres)
-    gaps = np.sqrt(pairing.keys(pairing))
+    compared = problem.metric.on(centres)
+    gaps = np.sqrt(compared.rdist(compared))
     np.fill_diagonal(gaps, np.inf)
     return np.asarray(gaps)
 
@@ -318,8 +318,8 @@ def _finish(problem: Problem, run: _Run, m: float) -> _FuzzyFit:
         return [float(np.einsum("ij,ij->", each, squares)) for each in (weights, shares**2)]
 
     cost, spread = np.sum(in_slices(part, problem.size, problem.slice_size), axis=0)
-    pairing = problem.metric.pairing(centres)
-    gaps = pairing.keys(pairing)[np.triu_indices(problem.k, 1)]
+    compared = problem.metric.on(centres)
+    gaps = compared.rdist(compared)[np.triu_indices(problem.k, 1)]
     xie_beni = float(spread / problem.size / gaps.min()) if len(gaps) and gaps.all() else math.nan
     ordered, numbers, order = renumbered(centres, classes)
     sse = sum_of_squares(problem, ordered, numbers)

@@ -14,7 +14,7 @@ from fuzzyrel.clustering.centres.valleys import FEW_SAMPLES
 from fuzzyrel.clustering.notes import Note
 from fuzzyrel.degrees import Array
 from fuzzyrel.relation import MatrixLike, display
-from fuzzyrel.samples.measures import METRICS
+from fuzzyrel.samples.fitted import METRICS
 from fuzzyrel.samples.reading import choose, read_samples, whole_number
 from fuzzyrel.tuning import clustering as tuning
 

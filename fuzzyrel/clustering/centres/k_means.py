@@ -4,7 +4,7 @@ from fuzzyrel.clustering.centres.lloyd import MAX_ITER, RESTARTS, best_fit, spre
 from fuzzyrel.clustering.centres.problem import Problem, Seed
 from fuzzyrel.clustering.centres.result import Centres
 from fuzzyrel.relation import MatrixLike
-from fuzzyrel.samples.measures import METRICS
+from fuzzyrel.samples.fitted import METRICS
 from fuzzyrel.samples.reading import choose, read_samples, whole_number
 from fuzzyrel.tuning import clustering as tuning
 

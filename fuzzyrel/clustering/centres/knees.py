@@ -16,7 +16,7 @@ from fuzzyrel.clustering.centres.result import Fit
 from fuzzyrel.clustering.centres.valleys import Valleys
 from fuzzyrel.degrees import Array
 from fuzzyrel.kernels.linkage.neighbour_chain import ward
-from fuzzyrel.samples.measures import METRICS
+from fuzzyrel.samples.fitted import METRICS
 from fuzzyrel.samples.reading import read_samples
 
 # The end of the usual range of k.
@@ -170,8 +170,8 @@ def _ward(means: Array, sizes: Array) -> tuple[list[tuple[int, int]], Array]:
 
     Returns the class that is kept and the one that is gone in each merge, and the rise.
     """
-    pairing, sizes = METRICS["euclidean"].pairing(means), sizes.astype(float)
-    costs = pairing.keys(pairing) / (1 / sizes + 1 / sizes[:, None])
+    compared, sizes = METRICS["euclidean"].on(means), sizes.astype(float)
+    costs = compared.rdist(compared) / (1 / sizes + 1 / sizes[:, None])
     np.fill_diagonal(costs, math.inf)
     pairs, rises = [], np.empty(len(sizes) - 1)
     for step in range(len(rises)):

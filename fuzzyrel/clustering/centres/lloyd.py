@@ -88,7 +88,7 @@ class Run:
 
     def _assign(self) -> bool:
         """Move samples to strictly nearer centres, and tell whether any moved."""
-        problem, rows = self._problem, self._problem.metric.pairing(self.centres)
+        problem, rows = self._problem, self._problem.metric.on(self.centres)
         packed = problem.targets.packed
 
         def part(start: int, stop: int) -> tuple[int, Array]:
@@ -135,8 +135,8 @@ class Run:
             members = problem.points[classes[index]]
             new = rule(members, self.centres[index])
             if rule is not _median:  # The median is exact, so it needs no check.
-                both = problem.metric.pairing(np.stack([self.centres[index], new]))
-                old_cost, cost = both.keys(problem.metric.pairing(members)).sum(axis=1)
+                both = problem.metric.on(np.stack([self.centres[index], new]))
+                old_cost, cost = both.rdist(problem.metric.on(members)).sum(axis=1)
                 new = new if cost < old_cost else self.centres[index]
             self.centres[index] = new
 

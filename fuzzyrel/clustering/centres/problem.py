@@ -13,7 +13,7 @@ from fuzzyrel.kernels.distances.metric import Targets
 from fuzzyrel.kernels.runtime.threads import in_slices
 from fuzzyrel.relation import MatrixLike
 from fuzzyrel.relation.labels import Labels
-from fuzzyrel.samples.measures import Metric
+from fuzzyrel.samples.fitted import Metric
 from fuzzyrel.samples.reading import Samples, Space, read_samples, whole_number
 from fuzzyrel.tuning import clustering as tuning
 
@@ -61,7 +61,7 @@ class Problem:
             raise ValueError(f"k = {k} is more than the number of distinct samples, {distinct}")
         self.space = Space.of(samples.values)
         self.points, self.size = self.space.points, len(samples.values)
-        self.targets = Targets(metric.pairing(self.points), self.size * self.k * passes)
+        self.targets = Targets(metric.on(self.points), self.size * self.k * passes)
         self.notes = on_units(self.space, samples.columns)
 
     def with_k(self, k: int) -> "Problem":
@@ -78,7 +78,7 @@ class Problem:
 
     def costs(self, centres: Array, span: slice) -> Array:
         """Return the reduced distances, with a row for each centre and a column for each sample."""
-        return self.targets.keys(self.metric.pairing(centres), span)
+        return self.targets.rdist(self.metric.on(centres), span)
 
     def given_centres(self, init: MatrixLike) -> Array:
         """Read a user's starting centres as points. Named columns are matched by name."""

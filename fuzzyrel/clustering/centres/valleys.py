@@ -73,16 +73,16 @@ class Valleys:
         """Return for each sample its class, the next nearest class, and its margin."""
         problem, points = self._problem.with_k(len(sizes)), self._points
         sums = [np.bincount(classes, column) for column in problem.points.T]
-        centres = problem.metric.pairing(np.transpose(sums) / sizes[:, None])
-        gaps = centres.keys(centres)
+        centres = problem.metric.on(np.transpose(sums) / sizes[:, None])
+        gaps = centres.rdist(centres)
         # A sample draws its own centre towards itself, so it is measured from that of the others.
         stretch = (sizes / np.maximum(sizes - 1, 1)) ** 2
 
         def part(start: int, stop: int) -> tuple[Array, Array, Array]:
             if points is problem.points:
-                squares = problem.targets.keys(centres, slice(start, stop))
+                squares = problem.targets.rdist(centres, slice(start, stop))
             else:
-                squares = centres.keys(problem.metric.pairing(points[start:stop]))
+                squares = centres.rdist(problem.metric.on(points[start:stop]))
             own, places = squares.argmin(axis=0), np.arange(stop - start)
             near = squares[own, places] * stretch[own]
             squares[own, places] = np.inf

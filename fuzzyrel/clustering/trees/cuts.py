@@ -11,8 +11,7 @@ from fuzzyrel.extension import unwrap
 from fuzzyrel.relation import MatrixLike
 from fuzzyrel.relation.labels import Labels
 from fuzzyrel.relation.properties.definitions import symmetric_store
-from fuzzyrel.samples.measures import Measure
-from fuzzyrel.samples.similarities import OwnMeasure
+from fuzzyrel.samples.fitted import Measure, OwnMeasure
 
 
 @dataclass(slots=True, eq=False)

@@ -15,7 +15,7 @@ from fuzzyrel.kernels.distances.metric import Targets
 from fuzzyrel.kernels.linkage import merging
 from fuzzyrel.kernels.runtime.compiler import worth_compiling
 from fuzzyrel.kernels.runtime.threads import in_bands
-from fuzzyrel.samples.measures import METRICS
+from fuzzyrel.samples.fitted import METRICS
 from fuzzyrel.tuning import clustering as tuning
 
 
@@ -115,12 +115,12 @@ def silhouettes(hierarchy: Hierarchy, points: Array, first: int) -> Array:
     # Running sums are needed only at the borders between the classes of the finest partition.
     borders = np.unique([0, size, *middles.tolist()])
     columns = [np.searchsorted(borders, each) for each in (starts, middles, stops)]
-    samples = METRICS["euclidean"].pairing(points[hierarchy.order])
+    samples = METRICS["euclidean"].on(points[hierarchy.order])
     targets, splits = Targets(samples, size * size), np.arange(len(lefts))
 
     def band(rows: slice) -> Array:
         """Return the summed silhouette of some samples after each split."""
-        distances = targets.keys(samples.take(rows))
+        distances = targets.rdist(samples.take(rows))
         sums = np.zeros((len(distances), len(borders)))
         by_class = np.add.reduceat(np.sqrt(distances, out=distances), borders[:-1], axis=1)
         np.cumsum(by_class, axis=1, out=sums[:, 1:])

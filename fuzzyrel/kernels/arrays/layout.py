@@ -17,8 +17,6 @@ from fuzzyrel.tuning import kernels as tuning
 
 # Numba freezes this into the kernels. It is the number of float32 degrees in a cache line.
 STRIP = 16
-# The height of a band, for callers that cross the diagonal themselves.
-BAND = tuning.TRANSPOSE_ROWS
 
 
 @kernel

@@ -98,10 +98,6 @@ class PairwiseMetric(NamedTuple):
             totals = [a.between(b) for a, b in zip(self.totals, others.totals, strict=True)]
             return self.finish(FLOAT64, totals[0], totals[-1]) if self.finish else totals[0]
 
-    def keys(self, others: "PairwiseMetric") -> Array:
-        """The same as `rdist`."""
-        return self.rdist(others)
-
 
 class Targets:
     """Samples that others are compared with, again and again.
@@ -135,5 +131,3 @@ class Targets:
             return rdist
         out[...] = rdist
         return out
-
-    keys = rdist

@@ -30,9 +30,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# The value at import, for modules that size their own slices. Changing it here moves no band.
-BAND_ENTRIES = tuning.BAND_ENTRIES
-
 # A function that is told, now and then, what share of the running step is done.
 progress: ContextVar[Callable[[float], None] | None] = ContextVar("progress", default=None)
 

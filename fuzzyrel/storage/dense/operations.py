@@ -10,12 +10,13 @@ import numpy as np
 
 from fuzzyrel.connectives import Connective
 from fuzzyrel.degrees import EXACT, FLOAT32, FLOAT64, Array, ErrorBound
-from fuzzyrel.kernels.runtime.threads import BAND_ENTRIES, in_bands
+from fuzzyrel.kernels.runtime.threads import in_bands
 from fuzzyrel.storage.dense import floats, generic
 from fuzzyrel.storage.dense.ranks import by_rank
 from fuzzyrel.storage.dense.store import DenseStore
 from fuzzyrel.storage.memory import require_dense
 from fuzzyrel.storage.store import EVERY, Excess, Pointwise, Store
+from fuzzyrel.tuning import kernels as kernel_tuning
 from fuzzyrel.tuning import storage as tuning
 
 
@@ -89,13 +90,13 @@ def largest(function: Pointwise, stores: Sequence[Store]) -> float:
     while top < height and found < 1:
         values = function(*(array[top : top + step] for array in arrays))
         found = max(found, float(values.max(initial=0)))
-        top, step = top + step, 1 + BAND_ENTRIES // max(width, 1)
+        top, step = top + step, 1 + kernel_tuning.BAND_ENTRIES // max(width, 1)
     return found
 
 
 def exceeding(a: Store, b: Store | None, error_bound: ErrorBound) -> Iterator[Excess]:
     """Yield every place where `a` exceeds `b`, filling in only one band of rows at a time."""
-    height = max(1, BAND_ENTRIES // max(a.shape[1], 1))
+    height = max(1, kernel_tuning.BAND_ENTRIES // max(a.shape[1], 1))
     for top in range(0, a.shape[0], height):
         band = slice(top, top + height), EVERY
         left = a.restrict(*band).dense()

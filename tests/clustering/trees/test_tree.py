@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
 from fuzzyrel import FuzzyRelation, Partition, PartitionTree, dynamic_clustering, similarity
-from fuzzyrel.kernels.linkage import sample_trees
+from fuzzyrel.tuning import samples as tuning
 from tests import definitions, shared
 
 LINKAGES = ["single", "complete", "average", "weighted", "ward"]
@@ -119,7 +119,7 @@ def clouds(kind, size, width):
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
 @pytest.mark.parametrize("by_boxes", [True, False])
 def test_spanning_tree_kernels(kind, metric, by_boxes, on_kernels, monkeypatch):
-    monkeypatch.setattr(sample_trees, "SAMPLES_PER_CORNER", 0 if by_boxes else 10**9)
+    monkeypatch.setattr(tuning, "SAMPLES_PER_CORNER", 0 if by_boxes else 10**9)
     for size in (2, 16, 17, 48, 49, 127, 129, 513, 1500):
         points = clouds(kind, size, 3)
         expected = hierarchy.linkage(points, "single", metric.replace("manhattan", "cityblock"))
