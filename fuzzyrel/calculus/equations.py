@@ -15,8 +15,17 @@ from fuzzyrel.calculus.products import as_columns, greatest_right_factor
 from fuzzyrel.connectives import TNormLike
 from fuzzyrel.degrees import ErrorBound, format_degree
 from fuzzyrel.extension import Operand, product, unwrap, wrap, wrap_set
-from fuzzyrel.relation import FuzzyRelation, FuzzySet, Label, MatrixLike, PlainSet, SetLike, is_set
-from fuzzyrel.relation.operands.alignment import aligned, in_one_type
+from fuzzyrel.relation import (
+    FuzzyRelation,
+    FuzzySet,
+    Label,
+    MatrixLike,
+    PlainSet,
+    SetLike,
+    aligned,
+    in_one_type,
+    is_set,
+)
 
 Unknown = TypeVar("Unknown", bound=FuzzyRelation | FuzzySet, covariant=True)
 

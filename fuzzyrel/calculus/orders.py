@@ -6,9 +6,15 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array
-from fuzzyrel.extension import unwrap, wrap
-from fuzzyrel.relation import FuzzyRelation, FuzzySet, Label, MatrixLike
-from fuzzyrel.relation.operands import rounding
+from fuzzyrel.extension import Operand, unwrap, wrap
+from fuzzyrel.relation import (
+    FuzzyRelation,
+    FuzzySet,
+    Label,
+    MatrixLike,
+    after_differences,
+    cancelled,
+)
 
 
 def strict_part(R: MatrixLike) -> FuzzyRelation:
@@ -38,25 +44,26 @@ def strict_part(R: MatrixLike) -> FuzzyRelation:
     0.5
     """
     operand = unwrap(R)
+    strict, error_bound = _leads(operand), operand.error_bound.settled()
+
+    def error_shares(ahead: Array, lead: Array) -> Array:
+        return cancelled(error_bound, lead, ahead)
+
+    after = after_differences(error_bound, error_shares, operand.store, strict)
+    return wrap(operand.holding(strict, after))
+
+
+def _leads(operand: Operand) -> storage.Store:
+    """Return how far each degree is above its mirror image, or 0 within rounding error."""
     operand.require_one_set("the strict part")
-    store, degree_type, error_bound = (
-        operand.store,
-        operand.store.degree_type,
-        operand.error_bound.settled(),
-    )
+    degree_type, error_bound = operand.degree_type, operand.error_bound.settled()
 
     def lead(ahead: Array, behind: Array) -> Array:
         if not degree_type.is_float:
             return np.asarray(degree_type.maximum(ahead - behind, degree_type.number(0)))
         return np.where(ahead > error_bound.ceiling(degree_type, behind), ahead - behind, 0)
 
-    def error_shares(ahead: Array, behind: Array) -> Array:
-        return rounding.cancelled(error_bound, lead(ahead, behind), ahead)
-
-    both = store, store.transpose()
-    strict = storage.pointwise(lead, *both)
-    after = rounding.after_differences(error_bound, error_shares, *both)
-    return wrap(operand.holding(strict, after))
+    return storage.pointwise(lead, operand.store, operand.store.transpose())
 
 
 def nondominated(R: MatrixLike) -> FuzzySet:
@@ -114,9 +121,9 @@ def linear_extension(R: MatrixLike) -> list[Label]:
     >>> linear_extension(FuzzyRelation.from_pairs([("tea", "water", 0.6), ("wine", "tea", 0.2)]))
     ['wine', 'tea', 'water']
     """
-    operand = unwrap(strict_part(R))
+    operand = unwrap(R)
     operand.require_numbers("a linear extension")
-    (better, worse, _), n = operand.store.entries(), len(operand.rows)
+    (better, worse, _), n = _leads(operand).entries(), len(operand.rows)
     starts = np.searchsorted(better, np.arange(n + 1)).tolist()
     ahead = np.bincount(worse, minlength=n)
     free, order = np.flatnonzero(ahead == 0).tolist(), []

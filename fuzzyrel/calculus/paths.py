@@ -9,8 +9,7 @@ from fuzzyrel import storage
 from fuzzyrel.connectives import TNormLike
 from fuzzyrel.degrees import Array, format_degree
 from fuzzyrel.extension import unwrap, wrap
-from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike
-from fuzzyrel.relation.operands.operand import assemble
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, assemble
 
 
 class Path(NamedTuple):

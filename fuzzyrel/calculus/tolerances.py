@@ -7,8 +7,7 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import Array
 from fuzzyrel.extension import unwrap, wrap
-from fuzzyrel.relation import Label, MatrixLike, Number
-from fuzzyrel.relation.properties.definitions import symmetric_store
+from fuzzyrel.relation import Label, MatrixLike, Number, symmetric_store
 from fuzzyrel.storage import Store
 
 

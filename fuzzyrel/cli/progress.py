@@ -48,7 +48,7 @@ def progress_bar(title: str) -> Iterator[None]:
     with ExitStack() as stack:
         terminal: TextIO = sys.stderr
         if sys.__stderr__ and terminal is sys.__stderr__:
-            # The bar gets a descriptor of its own, since `sources` silences this one for a while.
+            # The bar gets its own descriptor, as standard error is silenced while a file is read.
             copy = os.dup(terminal.fileno())
             terminal = stack.enter_context(open(copy, "w", encoding=terminal.encoding))
         bar = _Bar(title, terminal)

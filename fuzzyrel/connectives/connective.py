@@ -23,11 +23,11 @@ from fuzzyrel.degrees import (
 
 
 class Connective(ABC):
-    """An immutable function from two degrees to a degree, with what may be assumed of it.
+    """A function from two degrees to a degree, with what may be assumed of it.
 
     A subclass writes its formula once, in ``__call__``, and that serves floats, fractions, symbols
     and the kernels. Each trait has a default that is safe for any formula, so a subclass sets only
-    those that it knows to be true. Traits are trusted, so a false one gives wrong answers.
+    those that it knows to be true. A false trait gives wrong answers.
 
     Attributes
     ----------
@@ -44,7 +44,7 @@ class Connective(ABC):
         The result is an argument, 0 or 1, and the order of these four decides which. Fractions can
         then be replaced by their ranks. A t-norm may declare this only if it is min.
     generator : Generator or None
-        An additive generator, with which a product needs only sums in its inner loop.
+        A t-norm's additive generator, with which the composition needs only sums in its inner loop.
     bound : Formula or None
         A cheap formula that, clipped to [0, 1], the connective never beats under `join`. A kernel
         evaluates the connective only where the bound could change the result.
@@ -52,7 +52,8 @@ class Connective(ABC):
         The rough time for one pair of floats in NumPy, in nanoseconds. It chooses between NumPy
         and the kernels, and never changes an answer.
     is_rational : bool
-        The formula has no roots or logarithms, so it works on fractions and symbols.
+        The formula has no roots or logarithms, so it works on fractions and symbols. The seam
+        finds this from the formula.
     needs_float64 : bool
         The steps of the formula would lose too many digits in float32.
     compiles_to_same_bits : bool
@@ -68,6 +69,10 @@ class Connective(ABC):
         of their degrees that count as 0 are set to 0 first.
     error_bound : ErrorBound
         The rounding error that this instance forgives at its jumps; see `forgiving`.
+    is_trusted : bool
+        The connective is immutable, keeps the shape and type of its arguments, and forgives
+        rounding at its jumps, as the library's own do. The seam makes such a copy of any other at
+        each call.
 
     Examples
     --------
@@ -98,6 +103,7 @@ class Connective(ABC):
     selects_beside_crisp: tuple[int, ...] = ()
     magnifies: tuple[int, ...] = (0, 1)
     error_bound: ErrorBound = NO_ERROR
+    is_trusted = False
 
     @abstractmethod
     def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
@@ -109,7 +115,8 @@ class Connective(ABC):
     def forgiving(self, error_bound: ErrorBound) -> Self:
         """Return this connective for degrees that carry some rounding error.
 
-        A connective with a jump overrides this, so that rounding cannot carry a degree across it.
+        A trusted connective with a jump overrides this, so that rounding cannot carry a degree
+        across it. For any other, the seam makes the comparisons of its formula forgive.
 
         Parameters
         ----------
@@ -130,8 +137,8 @@ class Connective(ABC):
 
     @property
     def is_max_min(self) -> bool:
-        """Whether this is the t-norm min, whose product is the max-min composition."""
-        return self.is_tnorm and self.is_order_only
+        """Whether its product is the max-min composition."""
+        return self.is_tnorm and self.is_order_only and self.join == "maximum"
 
     @property
     def skips_zeros(self) -> bool:

@@ -17,15 +17,15 @@ from fuzzyrel.relation import FuzzyRelation
 
 def read_matrix(
     grid: Grid,
-    label: Callable[[str], Hashable],
+    to_label: Callable[[str], Hashable],
     header: bool | None,
     decimal: str | None,
     scaling: Scaling,
 ) -> tuple[FuzzyRelation, list[str]]:
     """Return the relation in a matrix, and notes for the report.
 
-    `label` turns the text of a cell into a label. In a square matrix, the labels of one side serve
-    for both.
+    `to_label` turns the text of a cell into a label. In a square matrix, the labels of one side
+    serve for both.
     """
     if header is None and grid.cells[0, 0] in CORNERS:
         header = True
@@ -36,7 +36,7 @@ def read_matrix(
     if not holds_numbers(first) or (
         headings and (headings[0] in CORNERS or {*headings[1:]} == {*first})
     ):
-        rows = list(map(label, body.take(columns=[0]).labels()[:, 0]))
+        rows = list(map(to_label, body.take(columns=[0]).labels()[:, 0]))
         body = body.take(columns=slice(1, None))
     if not body.width:
         raise ValueError("there is one column of text, and neither degrees nor pairs")
@@ -44,7 +44,7 @@ def read_matrix(
     if headings:
         if "" in names:
             raise ValueError(f"column {body.columns[names.index('')]} has no label")
-        columns = list(map(label, names))
+        columns = list(map(to_label, names))
     notes = []
     if rows and columns and scaling.are_counts:
         height, width = _size_without_totals(body, rows, columns, decimal)
@@ -56,8 +56,8 @@ def read_matrix(
     if body.height == body.width:
         rows, columns = rows or columns, columns or rows
     values = triangles.mirrored(values) if grid.triangle else values
-    relation, on_scaling = scaling.of_matrix(values, rows, columns)
-    return relation, notes + on_scaling
+    relation, scaling_notes = scaling.of_matrix(values, rows, columns)
+    return relation, notes + scaling_notes
 
 
 def _size_without_totals(

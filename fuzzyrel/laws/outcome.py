@@ -13,7 +13,7 @@ from fuzzyrel.relation.display import counted
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """What `prove` or `refute` found. It is neither true nor false: test its `status`.
+    """What `prove` or `refute` found. Test its `status`, since `bool` of it is an error.
 
     A counterexample prints as code that builds it.
 

@@ -19,7 +19,10 @@ from fuzzyrel.relation.classes import FuzzyRelation, FuzzySet
 from fuzzyrel.relation.connectives import on_labelled
 from fuzzyrel.relation.inputs import MatrixLike, PlainSet, SetLike
 from fuzzyrel.relation.labels import Label, LabelsLike
-from fuzzyrel.relation.properties.definitions import PROPERTIES
+from fuzzyrel.relation.operands.alignment import aligned, in_one_type
+from fuzzyrel.relation.operands.operand import assemble
+from fuzzyrel.relation.operands.rounding import after_differences, cancelled
+from fuzzyrel.relation.properties.definitions import PROPERTIES, canonical_name, symmetric_store
 from fuzzyrel.relation.properties.report import Properties
 from fuzzyrel.relation.properties.verdict import Verdict
 from fuzzyrel.relation.reading.sets import has_labelled_rows, is_set
@@ -39,6 +42,13 @@ __all__ = [
     "Properties",
     "SetLike",
     "Verdict",
+    "after_differences",
+    "aligned",
+    "assemble",
+    "cancelled",
+    "canonical_name",
     "has_labelled_rows",
+    "in_one_type",
     "is_set",
+    "symmetric_store",
 ]

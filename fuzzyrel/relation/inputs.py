@@ -1,7 +1,7 @@
 """The types of what users pass for degrees and get back, for their type checkers.
 
-Results are annotated as they are for float degrees: a degree is a `float`, and a comparison a
-`bool`. At run time, exact degrees give a `Fraction`, and symbols an expression or a `Condition`.
+Results are annotated as they are for float degrees: a degree is a `float`, and a comparison gives
+a `bool`. At run time, exact degrees give a `Fraction`, and symbols an expression or a `Condition`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -2,15 +2,16 @@
 
 import functools
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fuzzyrel.degrees import Array
 from fuzzyrel.relation.inputs import Index
 
-Label: TypeAlias = Hashable
+# A label is whatever hashable value the user gave, and comes back for use as that.
+Label: TypeAlias = Any
 # The types of NaN and of pandas' missing values. They are named, so that pandas stays unloaded.
 _CAN_BE_MISSING = ("float", "NAType", "NaTType")
 

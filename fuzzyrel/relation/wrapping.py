@@ -22,6 +22,8 @@ def unwrap(relation: object) -> Operand:
     >>> unwrap([[1, 0.5, 0]]).shape
     (1, 3)
     """
+    if isinstance(relation, FuzzySet):
+        raise TypeError("a relation or a matrix is needed here; got a fuzzy set")
     return FuzzyRelation._read(relation)
 
 
@@ -43,6 +45,8 @@ def unwrap_set(members: object) -> Operand:
     >>> unwrap_set({"a": 1, "b": 0.5}).shape
     (1, 2)
     """
+    if isinstance(members, FuzzyRelation):
+        raise TypeError("a fuzzy set is needed here; got a relation")
     return FuzzySet._read(members)
 
 
@@ -64,7 +68,7 @@ def wrap(operand: Operand) -> FuzzyRelation:
     >>> wrap(unwrap([[1, 0.5]]).transposed())[1, 0]
     0.5
     """
-    return FuzzyRelation._of(operand)
+    return FuzzyRelation._of(require_operand(operand))
 
 
 def wrap_set(row: Operand) -> FuzzySet:
@@ -85,6 +89,15 @@ def wrap_set(row: Operand) -> FuzzySet:
     >>> wrap_set(unwrap([[1, 0.5]]))[1]
     0.5
     """
-    if row.shape[0] != 1:
+    if require_operand(row).shape[0] != 1:
         raise ValueError(f"a fuzzy set is an operand of one row; got shape {row.shape}")
     return FuzzySet._of_row(row)
+
+
+def require_operand(given: object) -> Operand:
+    """Return an operand as it is, and refuse anything else."""
+    if not isinstance(given, Operand):
+        raise TypeError(
+            f"expected an Operand; got a {type(given).__name__}, so pass it to unwrap or unwrap_set"
+        )
+    return given

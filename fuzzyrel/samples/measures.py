@@ -7,6 +7,9 @@ finishes are formulas over `Operations`, so that NumPy and the kernels run the s
 A measure holds only top-level functions, with their parameters bound, so that it can be pickled.
 
 To add a similarity, write such a function, and list it in `SIMILARITIES` and docs/clustering.md.
+Pass its points through `as_points`, which also takes sparse samples. If it is not made from one of
+the `METRICS`, its reduced distances must be 0 or less, as negated degrees are: the search for the
+pairs above a threshold relies on that.
 """
 
 import math

@@ -8,8 +8,7 @@ import numpy as np
 from fuzzyrel import storage
 from fuzzyrel.degrees import FLOAT64, Array, degree_type_of, read_level
 from fuzzyrel.extension import wrap
-from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, Number
-from fuzzyrel.relation.operands.operand import assemble
+from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, Number, assemble
 from fuzzyrel.remedies import Advice
 from fuzzyrel.samples import neighbours
 from fuzzyrel.samples.fitted import Function, Measure, OwnMeasure

@@ -18,8 +18,7 @@ import numpy as np
 
 from fuzzyrel.connectives import TNorm, complement
 from fuzzyrel.degrees import Array, degree_type_of
-from fuzzyrel.relation import PROPERTIES, FuzzyRelation, Label
-from fuzzyrel.relation.properties.definitions import canonical_name
+from fuzzyrel.relation import PROPERTIES, FuzzyRelation, Label, canonical_name
 
 # With one of these, the stronger direction of each pair follows one ranking of the objects.
 _RANKED = {

@@ -15,9 +15,8 @@ from fuzzyrel.cli.options import (
 from fuzzyrel.cli.sources import load_relation
 from fuzzyrel.cli.writing.report import Columns
 from fuzzyrel.degrees import format_degree
-from fuzzyrel.relation import Verdict
+from fuzzyrel.relation import Verdict, canonical_name
 from fuzzyrel.relation.display import text_table
-from fuzzyrel.relation.properties.definitions import canonical_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from fuzzyrel.relation.display import counted
 
 # Up to this many objects, all are named.
 MOST_NAMED = 60
-# With more objects, the classes share this many lines.
+# With more objects, the list of classes takes at most this many lines.
 MOST_LINES = 12
 
 
@@ -15,10 +15,11 @@ def class_lines(partition: Partition) -> str:
     sizes, is_small = partition.sizes, len(partition.labels) <= MOST_NAMED
     largest = sorted(range(len(sizes)), key=lambda number: -sizes[number])
     shown = sorted(largest if is_small else largest[:MOST_LINES])
-    each = None if is_small else min(MOST_LINES // len(shown), 3)
+    lines_each = None if is_small else min(MOST_LINES // len(shown), 3)
     classes = partition.classes
     lines = [
-        listing(f"Class {i + 1} ({counted(sizes[i], 'object')})", classes[i], each) for i in shown
+        listing(f"Class {i + 1} ({counted(sizes[i], 'object')})", classes[i], lines_each)
+        for i in shown
     ]
     if hidden := len(sizes) - len(shown):
         lines.append(f"Not shown: the smallest {counted(hidden, 'class')}")

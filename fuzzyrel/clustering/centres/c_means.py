@@ -9,7 +9,7 @@ one point, so each run is checked for that.
 import math
 from collections.abc import Sequence
 from numbers import Real
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
@@ -97,7 +97,7 @@ class FuzzyCentres(Centres):
 
 def fuzzy_cmeans(
     samples: MatrixLike,
-    k: int,
+    k: SupportsIndex,
     *,
     m: float | None = None,
     init: MatrixLike | None = None,

@@ -1,5 +1,7 @@
 """k-means under the Euclidean, Manhattan and Chebyshev distances."""
 
+from typing import SupportsIndex
+
 from fuzzyrel.clustering.centres.lloyd import MAX_ITER, RESTARTS, best_fit, spread_starts
 from fuzzyrel.clustering.centres.problem import Problem, Seed
 from fuzzyrel.clustering.centres.result import Centres
@@ -11,7 +13,7 @@ from fuzzyrel.tuning import clustering as tuning
 
 def kmeans(
     samples: MatrixLike,
-    k: int,
+    k: SupportsIndex,
     *,
     metric: str = "euclidean",
     init: MatrixLike | None = None,

@@ -3,7 +3,7 @@
 import copy
 import math
 from numbers import Real
-from typing import TypeAlias
+from typing import SupportsIndex, TypeAlias
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class Problem:
     which decides whether kernels are worth loading.
     """
 
-    def __init__(self, samples: Samples, k: int, metric: Metric, passes: int) -> None:
+    def __init__(self, samples: Samples, k: SupportsIndex, metric: Metric, passes: int) -> None:
         self.samples, self.k, self.metric = samples, whole_number(k, "k"), metric
         if (distinct := distinct_rows(samples.values, self.k)) < self.k:
             raise ValueError(f"k = {k} is more than the number of distinct samples, {distinct}")

@@ -1,4 +1,4 @@
-"""The partitions of a hierarchy, with the labels and the history that they pass on."""
+"""The partitions of a hierarchy, each with its labels and with how it was made."""
 
 from dataclasses import dataclass
 
@@ -8,15 +8,14 @@ from fuzzyrel.clustering.trees import agglomeration
 from fuzzyrel.clustering.trees.hierarchy import Hierarchy
 from fuzzyrel.connectives import tnorms
 from fuzzyrel.extension import unwrap
-from fuzzyrel.relation import MatrixLike
+from fuzzyrel.relation import MatrixLike, symmetric_store
 from fuzzyrel.relation.labels import Labels
-from fuzzyrel.relation.properties.definitions import symmetric_store
 from fuzzyrel.samples.fitted import Measure, OwnMeasure
 
 
 @dataclass(slots=True, eq=False)
 class Cuts:
-    """All that a `PartitionTree` consists of. Its partitions are indexed from 0, the finest."""
+    """The data inside a `PartitionTree`, and its partitions, indexed from 0 for the finest."""
 
     hierarchy: Hierarchy
     # The constant of the similarity that gave the levels.

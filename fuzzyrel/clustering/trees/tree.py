@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from numbers import Real
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -254,7 +254,7 @@ class PartitionTree:
         self,
         level: Number | None = None,
         *,
-        classes: int | None = None,
+        classes: SupportsIndex | None = None,
         distance: Number | None = None,
     ) -> Partition:
         """Return the partition at a level, or into so many classes, or at a distance.

@@ -23,6 +23,8 @@ class _Source(Protocol):
 class _OfTNorm(Connective):
     """A connective that a t-norm defines. Two are equal if they compute the same."""
 
+    is_trusted = True
+
     def __init__(self, tnorm: _Source, error_bound: ErrorBound = NO_ERROR) -> None:
         formulas = tnorm.formulas
         self._tnorm, self.error_bound = tnorm, error_bound

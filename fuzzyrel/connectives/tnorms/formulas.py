@@ -168,8 +168,9 @@ def _nilpotent(error_bound: ErrorBound) -> Formulas:
     slack = max(error_bound.relative, error_bound.absolute) or 0
 
     def tnorm(op: Operations, x: Value, y: Value) -> Value:
-        value = op.where(op.less(1 + slack, x + y), op.minimum(x, y), op.number(0))
-        return _with_identity(op, x, y, value)
+        # In the sum a 1 counts as 2, so that T(x, 1) is x even if x is less than the slack.
+        a, b = (op.where(op.less(each, 1), each, 2) if op.rounds else each for each in (x, y))
+        return op.where(op.less(1 + slack, a + b), op.minimum(x, y), op.number(0))
 
     def conorm(op: Operations, x: Value, y: Value) -> Value:
         return op.where(op.less(x + y, 1 - slack), op.maximum(x, y), op.number(1))

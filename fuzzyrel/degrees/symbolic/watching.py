@@ -16,7 +16,7 @@ class Watch:
     Attributes
     ----------
     unread : dict
-        The conditions that were made but never used, by their `id`. ``p is True`` leaves one.
+        The conditions that were made but never used, by their `id`. ``p is True`` never uses p.
     refusal : TypeError or None
         The last error for something that symbols cannot do, even if the code caught it.
     made_text : bool

@@ -25,8 +25,10 @@ and lower it in `vectors.Vectors`.
 """
 
 import functools
+import operator
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, Protocol
+from numbers import Real
+from typing import Literal, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 
@@ -101,9 +103,31 @@ class _Value:
     __add__ = __radd__ = _binary("add")
     __mul__ = __rmul__ = _binary("multiply")
     __sub__, __rsub__ = _binary("subtract"), _binary("subtract", reflected=True)
+    __truediv__, __rtruediv__ = _binary("divide"), _binary("divide", reflected=True)
+    __lt__, __gt__ = _binary("less"), _binary("less", reflected=True)
+    __le__, __ge__ = _binary("at_most"), _binary("at_most", reflected=True)
+    __rpow__ = _binary("power", reflected=True)
 
     def __abs__(self) -> "_Value":
         return self.recorder.step("absolute", self)
+
+    def __neg__(self) -> "_Value":
+        return self.recorder.step("subtract", 0, self)
+
+    def __pow__(self, exponent: "_Value | float") -> "_Value":
+        if isinstance(exponent, int) and exponent > 0:  # A product keeps fractions exact.
+            return functools.reduce(operator.mul, [self] * exponent)
+        return self.recorder.step("power", self, exponent)
+
+    def _refuse(self, *arguments: object) -> NoReturn:
+        raise TypeError(
+            "a formula has no if, and, or, ==, min or max; compare with < and <=, and choose with "
+            "op.where, op.minimum and op.maximum"
+        )
+
+    __bool__ = __eq__ = __ne__ = _refuse
+    # NumPy's numbers then leave their operators to this class, and its functions refuse it.
+    __array_ufunc__ = None
 
 
 class _Recorder(Operations):
@@ -114,6 +138,10 @@ class _Recorder(Operations):
         self.constants: list[float] = []
         for name in _FORWARDED:
             setattr(self, name, functools.partial(self.step, name))
+
+    def run(self, formula: Formula) -> Steps:
+        result = self.value(formula(self, _Value(self, 0), _Value(self, 1)))
+        return *self.steps, Step("result", (result.index,))
 
     def step(self, operation: Operation, *arguments: _Value | float) -> _Value:
         return self._record(Step(operation, tuple(self.value(each).index for each in arguments)))
@@ -139,6 +167,23 @@ class _Recorder(Operations):
 
     def _record(self, step: Step) -> _Value:
         return _Value(self, self.steps.setdefault(step, len(self.steps)))
+
+
+class _ExactRecorder(_Recorder):
+    """Records a user's formula, whose fractions must not become floats."""
+
+    def number(self, value: object) -> Value:
+        return value
+
+    def value(self, number: _Value | float) -> _Value:
+        if not isinstance(number, _Value | Real):
+            raise TypeError(
+                f"a formula computes with its arguments and numbers; got {number!r:.60}"
+            )
+        return super().value(number)
+
+    def call(self, function: Callable[[float, float], float], x: Value, y: Value) -> Value:
+        raise TypeError("a connective cannot use op.call; write the function with the rest of op")
 
 
 class _CFunction(Protocol):
@@ -169,9 +214,22 @@ def _compile_scalar(function: Callable[[float, float], float]) -> _CFunction | N
 def record(formula: Formula) -> Program:
     """Return the program of a formula, or raise `NotCompilableError`."""
     recorder = _Recorder()
-    result = recorder.value(formula(recorder, _Value(recorder, 0), _Value(recorder, 1)))
-    steps = *recorder.steps, Step("result", (result.index,))
-    return Program(steps, np.array(recorder.constants, float))
+    return Program(recorder.run(formula), np.array(recorder.constants, float))
+
+
+def record_exactly(formula: Formula) -> tuple[Steps, tuple[float, ...]]:
+    """Record a user's formula afresh, with its constants as written, and check its form."""
+    recorder = _ExactRecorder()
+    steps = recorder.run(formula)
+    for step in steps:
+        for position, index in enumerate(step.inputs):
+            is_truth = steps[index].operation in ("less", "at_most")
+            if is_truth != (step.operation == "where" and position == 0):
+                raise TypeError(
+                    "in a formula, a comparison is the first argument of op.where and nothing "
+                    "else, as in op.where(x <= y, 1, 0)"
+                )
+    return steps, tuple(recorder.constants)
 
 
 def can_record(formula: Formula) -> bool:

@@ -59,6 +59,9 @@ def ward(ik: Value, jk: Value, ij: Value, ni: Value, nj: Value, nk: Value) -> Va
     return ((ni + nk) * ik + (nj + nk) * jk - nk * ij) / (ni + nj + nk)
 
 
+# The chain finds merges out of order, so an update belongs here only if its result does not depend
+# on the order of earlier merges, and is never below both ik and jk. The median and centroid
+# linkages are not of that kind.
 UPDATES: dict[str, Update] = {each.__name__: each for each in (complete, average, weighted, ward)}
 
 # What turns an input's entries into the numbers that a linkage updates. It is applied as they are

@@ -21,38 +21,7 @@ def product(
     connective: Connective,
     middle_names: tuple[str, str] | None = None,
 ) -> Operand:
-    """Return the matrix product of two operands under a connective.
-
-    Its degree at (x, z) is the connective's `join`, over all y, of the connective of left[x, y] and
-    right[y, z]. The result carries the left operand's t-norm, or else the right one's.
-
-    Parameters
-    ----------
-    left, right : Operand
-        The columns of `left` are matched with the rows of `right` by label.
-    connective : Connective
-        Such as ``tnorm.conjunction`` for the composition, or one of your own.
-    middle_names : tuple of str, optional
-        What an error calls the two axes that are matched.
-
-    Returns
-    -------
-    Operand
-        The product, from the rows of `left` to the columns of `right`.
-
-    Notes
-    -----
-    It takes O(n³) time and O(n²) space. If the connective skips zeros, sparse operands take time in
-    proportion to their paths of two steps.
-
-    Examples
-    --------
-    >>> from fuzzyrel import tnorms
-    >>> from fuzzyrel.extension import product, unwrap, wrap
-    >>> R = unwrap([[0, 0.5], [0.5, 0]])
-    >>> wrap(product(R, R, tnorms.get("product").conjunction))[0, 0]
-    0.25
-    """
+    """Return the product of two operands under a trusted connective; see `extension.product`."""
     rows, columns = left.rows, right.columns
     if left.columns is not right.rows:
         labelled = left.columns.given and right.rows.given
@@ -84,34 +53,7 @@ def composition(left: Operand, right: Operand, tnorm: TNormLike = None) -> Opera
 
 
 def pointwise(left: Operand, right: Operand, connective: Connective) -> Operand:
-    """Return a connective of two operands at each place.
-
-    The result carries the left operand's t-norm, or else the right one's.
-
-    Parameters
-    ----------
-    left, right : Operand
-        Degrees on the same objects, which are matched by label.
-    connective : Connective
-        Such as ``tnorm.disjunction`` for a union, or one of your own.
-
-    Returns
-    -------
-    Operand
-        The results, in the order of `left`.
-
-    Notes
-    -----
-    It takes O(n²) time. Sparse operands stay sparse if the connective of 0 and 0 is 0.
-
-    Examples
-    --------
-    >>> from fuzzyrel import tnorms
-    >>> from fuzzyrel.extension import pointwise, unwrap, wrap
-    >>> implication = tnorms.get("product").implication
-    >>> wrap(pointwise(unwrap([[0.5]]), unwrap([[0.25]]), implication))[0, 0]
-    0.5
-    """
+    """Return a trusted connective of two operands at each place; see `extension.pointwise`."""
     joint, stores = aligned((left, right))
     connective = connective.forgiving(joint.error_bound)
     a, b = _settled(stores, connective, joint.error_bound)

@@ -18,6 +18,8 @@ from fuzzyrel.storage import Store
 STEPS_COVERED_64, STEPS_COVERED_32 = 40, 4
 # Errors partly cancel, so longer paths are allowed at most this many times that error.
 MOST_ERROR_GROWTH = 16
+# However many decimals are kept, only a value this near to a half of the last one can count as it.
+_NEAR_HALF = 0.01
 
 
 def _subtracted(
@@ -106,20 +108,21 @@ def distinct_levels(ascending: Array, degree_type: DegreeType, error_bound: Erro
     Degrees that differ only by rounding error form a group. Its level is its largest degree, unless
     the group also holds a short decimal that gives the same cut.
     """
-    degrees: Array = ascending[np.searchsorted(ascending, error_bound.absolute, "right") :][::-1]
+    degrees: Array = ascending[ascending.searchsorted(error_bound.absolute, "right") :][::-1]
     if not degree_type.is_float:
         return degrees
     wide = FLOAT64.convert(degrees)
-    starts = tie_starts(-wide, -error_bound.floor(FLOAT64, wide))
-    if len(starts) == len(degrees):
+    floors = error_bound.floor(FLOAT64, wide)
+    if (wide[1:] < floors[:-1]).all():
         return degrees
+    starts = tie_starts(-wide, -floors)
     # Look in each group for its short decimal, such as 0.3 beside 0.30000000000000004.
     stops = np.append(starts[1:], len(degrees))
     tied = np.flatnonzero(stops - starts > 1)
     decimals = int(-np.log10(error_bound.relative))
     short = degree_type.convert(np.round(wide[starts[tied]], decimals))
     places = np.searchsorted(-degrees, -short).clip(starts[tied], stops[tied] - 1)
-    keeps_cut = error_bound.floor(FLOAT64, wide[places]) > np.append(wide, -1)[stops[tied]]
+    keeps_cut = floors[places] > np.append(wide, -1)[stops[tied]]
     starts[tied] = np.where((degrees[places] == short) & keeps_cut, places, starts[tied])
     return np.asarray(degrees[starts])
 
@@ -133,10 +136,15 @@ def rounded(
     # Beyond these limits the scale would overflow or vanish.
     scale = 10.0 ** min(max(decimals, -1), 308)
     scaled = FLOAT64.convert(degrees) * scale
-    halves = np.floor(scaled) + 0.5
-    error = np.maximum(
-        error_bound.relative * scaled,
-        error_bound.subtraction_error * scale * error_bound.is_computed,
-    )
-    is_half = abs(scaled - halves) <= np.minimum(error, 0.01)
-    return degree_type.convert(np.rint(np.where(is_half, halves, scaled)) / scale)
+    whole = np.rint(scaled)
+    least_error = error_bound.subtraction_error * scale * error_bound.is_computed
+    most_error = min(max(error_bound.relative * scale, least_error), _NEAR_HALF)
+    moved = scaled - whole
+    if np.abs(moved, out=moved).max(initial=0) >= 0.5 - most_error:
+        near = np.nonzero(moved >= 0.5 - most_error)
+        error = np.clip(
+            error_bound.relative * scaled[near], min(least_error, most_error), most_error
+        )
+        halves = np.floor(scaled[near]) + 0.5
+        whole[near] = np.where(abs(scaled[near] - halves) <= error, np.rint(halves), whole[near])
+    return degree_type.convert(np.divide(whole, scale, out=whole))

@@ -237,12 +237,10 @@ def symmetric_store(operand: Operand, what: str) -> Store:
     """
     operand.require_one_set(what)
     operand.require_numbers(what)
-    store, context = operand.store, Context.of(operand, MIN, None)
-    zero = context.error_bound.absolute
-    if zero and storage.largest(lambda degrees: (degrees > 0) & (degrees <= zero), store):
-        store = operand.settled_store()
+    store = operand.store
     if store.is_symmetric():
         return store
+    context = Context.of(operand, MIN, None)
     if violation := _SYMMETRIC.worst(context):
         reason = _SYMMETRIC.explain(context, violation.choice)
         raise ValueError(

@@ -103,7 +103,8 @@ def _suits_kernels(semiring: Semiring, triples: int, job: Hashable) -> bool:
 
 
 def _suits_generator(connective: Connective, triples: int) -> bool:
-    return connective.generator is not None and triples >= tuning.GENERATOR_TRIPLES
+    has_generator = connective.generator is not None and connective.join == "maximum"
+    return has_generator and triples >= tuning.GENERATOR_TRIPLES
 
 
 def _to_lengths(a: Array, tnorm: Connective) -> Array | None:

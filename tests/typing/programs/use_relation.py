@@ -1,6 +1,6 @@
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import assert_type
+from typing import Any, assert_type
 
 import dask.array as da
 import numpy as np
@@ -31,7 +31,7 @@ def inputs(frame: pl.DataFrame, array: xr.DataArray, lazy: da.Array) -> None:
 def results(R: FuzzyRelation, S: FuzzyRelation, A: FuzzySet) -> None:
     verdict = R.check("transitive")
     assert_type(verdict, Verdict)
-    assert_type(verdict.witness, tuple[Hashable, ...] | None)
+    assert_type(verdict.witness, tuple[Any, ...] | None)
     assert_type(verdict.degree, float)
     assert_type(verdict & R.check("symmetric"), bool)
     assert_type(R.properties()["crisp"], Verdict)
@@ -47,11 +47,11 @@ def results(R: FuzzyRelation, S: FuzzyRelation, A: FuzzySet) -> None:
     assert_type((~R | S.T & R**2).closure().cut(Fraction(1, 2)).astype(Fraction), FuzzyRelation)
     assert_type(A.map(np.sqrt).union([1, 0]).astype(np.float32), FuzzySet)
     assert_type(A.extend(3).domain(), FuzzySet)
-    assert_type(R.pairs(), Iterator[tuple[Hashable, Hashable, float]])
+    assert_type(R.pairs(), Iterator[tuple[Any, Any, float]])
     assert_type(R.levels, tuple[float, ...])
     assert_type(R.cuts(), Iterator[tuple[float, FuzzyRelation]])
     assert_type(FuzzyRelation.from_cuts(R.cuts()), FuzzyRelation)
-    assert_type(A.items(), Iterator[tuple[Hashable, float]])
+    assert_type(A.items(), Iterator[tuple[Any, float]])
     assert_type(np.asarray(R), NDArray[np.float64])
     assert_type(unwrap(R).transposed(), Operand)
 

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from fuzzyrel.cli.commands.cluster import trees
 from fuzzyrel.cli.commands.cluster.report import ClusterReport
-from fuzzyrel.cli.commands.cluster.steps import MOST_STEPPED
+from fuzzyrel.cli.commands.cluster.steps import MOST_PRINTED
 from fuzzyrel.cli.options import (
     Command,
     add_relation_options,
@@ -60,7 +60,7 @@ def _add_options(command: ArgumentParser) -> None:
     cut("--level", type=float, help="cut at this level, from 0 to 1, and not at the best")
     cut("--classes", type=int, metavar="K", help="cut into so many classes")
     add("--all-levels", action="store_true", help="list every level, however many there are")
-    add("--steps", action="store_true", help=f"print every table (up to {MOST_STEPPED} objects)")
+    add("--steps", action="store_true", help=f"print every table (up to {MOST_PRINTED} objects)")
 
 
 COMMAND = Command(

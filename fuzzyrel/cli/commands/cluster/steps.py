@@ -10,11 +10,12 @@ from fuzzyrel.relation import FuzzyRelation
 from fuzzyrel.relation.display import printable, text_table
 from fuzzyrel.samples.table import Table
 
-MOST_STEPPED = 60
+# Tables are printed whole, so they may have at most this many rows and columns.
+MOST_PRINTED = 60
 
 
 class Step(NamedTuple):
-    """One titled table of the working."""
+    """One table that --steps prints, with its title."""
 
     title: str
     rows: list[str]
@@ -37,9 +38,9 @@ class Step(NamedTuple):
 
 def require_small(shape: Sequence[int]) -> None:
     """Refuse a table that is too large to print whole."""
-    if max(shape) > MOST_STEPPED:
+    if max(shape) > MOST_PRINTED:
         raise ValueError(
-            f"--steps prints whole tables, of up to {MOST_STEPPED} objects and {MOST_STEPPED} "
+            f"--steps prints whole tables, of up to {MOST_PRINTED} objects and {MOST_PRINTED} "
             f"columns, and this is {shape[0]:,} by {shape[1]:,}; --all-levels lists every level"
         )
 
