@@ -88,8 +88,11 @@ def on_units(space: Space, columns: Sequence[Label] | None) -> list[Note]:
     varying = space.ranges[space.ranges > 0]
     if len(varying) < 2 or varying.max() <= COMMON_SCALE * varying.min():
         return []
-    centred = space.points - space.points.mean(axis=0)
-    variances = np.einsum("ij,ij->j", centred, centred)
+    # No point lies more than a few ranges from 0, so these sums of squares lose few digits.
+    points = space.points
+    variances = np.einsum("ij,ij->j", points, points) - np.einsum("ij->j", points) ** 2 / len(
+        points
+    )
     order = np.argsort(-variances, kind="stable")
     shares = variances[order] / variances.sum()
     count = 1 + int(np.searchsorted(np.cumsum(shares), DECIDING_SHARE))

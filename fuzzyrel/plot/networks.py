@@ -63,7 +63,9 @@ def graph(relation: MatrixLike, alpha: Number | None = None, *, ax: Axes | None 
     R = FuzzyRelation(relation)
     unwrap(R).require_numbers("a graph")
     R = R if alpha is None else R & R.cut(alpha)
-    operand, one_set = unwrap(R).in_floats(), unwrap(R).is_on_one_set
+    operand, one_set = unwrap(R).in_floats().settled(), unwrap(R).is_on_one_set
+    # Rounding error is removed once, so that each later reading need not do it again.
+    operand = operand.holding(operand.store, operand.degree_type.error_bound)
     is_directed = one_set and not R.is_symmetric()
     pairs = _count_pairs(operand) // (2 if one_set and not is_directed else 1)
     is_thinned = pairs > MOST_PAIRS
@@ -103,7 +105,7 @@ def graph(relation: MatrixLike, alpha: Number | None = None, *, ax: Axes | None 
 
 def _count_pairs(operand: Operand) -> int:
     """Count the pairs above 0, without loops."""
-    loops = np.count_nonzero(operand.settled().diagonal()) if operand.is_on_one_set else 0
+    loops = np.count_nonzero(operand.diagonal()) if operand.is_on_one_set else 0
     return operand.count_pairs() - int(loops)
 
 
@@ -112,7 +114,7 @@ def _strongest(operand: Operand, count: int) -> tuple[Array, Array, Array]:
     if not operand.prefers_pairs and operand.shape[1] > count + 1:
         # One more is taken from each row, since the loop may be among its strongest.
         parts = []
-        for top, band in operand.settled().bands():
+        for top, band in operand.bands():
             best = np.argpartition(band, -count - 1, axis=1)[:, -count - 1 :]
             rows = np.repeat(np.arange(len(band)), count + 1)
             parts.append((rows + top, best.ravel(), band[rows, best.ravel()]))

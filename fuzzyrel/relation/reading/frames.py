@@ -65,7 +65,8 @@ class Frame(NamedTuple):
 
 def read_frame(data: Foreign) -> Frame | None:
     """Take a data frame, a series or an xarray apart. Anything else gives None."""
-    if isinstance(data, _NEVER_FRAMES):
+    # Narwhals is slow to load and to ask, so arrays and sparse matrices never reach it.
+    if isinstance(data, _NEVER_FRAMES) or hasattr(type(data), "tocsr"):
         return None
     if "xarray" in sys.modules and isinstance(data, sys.modules["xarray"].DataArray):
         return _from_xarray(data)
