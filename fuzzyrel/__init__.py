@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from fuzzyrel.clustering.centres.c_means import fuzzy_cmeans
     from fuzzyrel.clustering.centres.elbow import elbow
     from fuzzyrel.clustering.centres.k_means import kmeans
+    from fuzzyrel.clustering.density import mutual_reachability
     from fuzzyrel.clustering.dynamic import dynamic_clustering
     from fuzzyrel.clustering.partition import Partition
     from fuzzyrel.clustering.trees.tree import PartitionTree
@@ -70,6 +71,7 @@ __all__ = [
     "left_residual",
     "left_trace",
     "linear_extension",
+    "mutual_reachability",
     "nondominated",
     "reachable",
     "read_relation",
@@ -99,6 +101,7 @@ _HOMES = {
     "elbow": "clustering.centres.elbow",
     "fuzzy_cmeans": "clustering.centres.c_means",
     "kmeans": "clustering.centres.k_means",
+    "mutual_reachability": "clustering.density",
     "read_relation": "files",
     "read_table": "files",
     "similarity": "samples.similarities",

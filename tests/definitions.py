@@ -2,8 +2,10 @@
 
 import itertools
 import math
+from fractions import Fraction
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 
 def _hamacher(g):
@@ -176,3 +178,35 @@ def matrix(kind, shape, seed=0):
         "columns": lambda: np.minimum(uniform, 0.2 * rng.random(shape[1])),
         "crisp": lambda: (uniform < 0.05).astype(float),
     }[kind]()
+
+
+def stable_classes(distances, min_size):
+    """HDBSCAN's choice among the single-linkage classes of whole distances, in fractions."""
+
+    def parts(members):
+        """The height at which some members become connected, and their parts just below it."""
+        for height in sorted(set(distances[np.ix_(members, members)].flat), reverse=True):
+            count, marks = connected_components(distances[np.ix_(members, members)] < height)
+            if count > 1:
+                return int(height), [members[marks == mark] for mark in range(count)]
+        raise AssertionError("the members are a single object")
+
+    def best(members, appears):
+        """The stability of the best choice at or below a class, and its classes."""
+        own, staying = Fraction(0), members
+        while True:
+            height, children = parts(staying)
+            large = [child for child in children if len(child) >= min_size]
+            leaving = len(staying) - (len(large[0]) if len(large) == 1 else 0)
+            density = Fraction(1, height) if height else math.inf
+            own += leaving * (density - (appears or 0))
+            if len(large) != 1:
+                break
+            staying = large[0]
+        choices = [best(child, density) for child in large]
+        below = sum(stability for stability, _ in choices)
+        if appears is not None and own >= below:
+            return own, [members.tolist()]
+        return below, [each for _, classes in choices for each in classes]
+
+    return sorted(best(np.arange(len(distances)), None)[1])

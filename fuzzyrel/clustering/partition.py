@@ -1,21 +1,27 @@
 """Objects split into classes, which is what every clustering method gives."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from fuzzyrel import storage
+from fuzzyrel.clustering.agreement import adjusted_rand_index
 from fuzzyrel.clustering.notes import Note, is_one_class_and_strays, on_strays, on_ties
 from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, degree_type_of, format_degree
 from fuzzyrel.extension import Operand, wrap
 from fuzzyrel.kernels.graphs.spanning import Ultrametric
 from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, display
 from fuzzyrel.relation.labels import Labels, by_first_use, read_axis
+from fuzzyrel.relation.reading.frames import read_frame
 from fuzzyrel.samples.reading import read_samples
 from fuzzyrel.samples.standardization import standardized
+
+if TYPE_CHECKING:
+    import pandas
 
 PRINTED_CLASSES, PRINTED_MEMBERS = 20, 12
 
@@ -51,6 +57,8 @@ class Partition:
     smallest distance that does. If it was chosen as the best, `reason` says how. `notes` says what
     to doubt about it. Its length is the number of classes, and iterating gives the labels of each.
 
+    Some objects may be `outliers`, which are in no class and have the assignment -1.
+
     Parameters
     ----------
     assignments : iterable
@@ -59,6 +67,8 @@ class Partition:
         The distinct names of the objects. The default is 0 to n - 1.
     level : float, optional
         The λ to print with the partition. By default it has none.
+    outlier : hashable, optional
+        The mark of the objects that are in no class. By default every object is in one.
     origin : Origin, optional
         The library's methods give the other attributes here. Leave it out.
 
@@ -91,9 +101,14 @@ class Partition:
         labels: Iterable[Label] | Labels | None = None,
         level: float | None = None,
         *,
+        outlier: Hashable = None,
         origin: Origin | None = None,
     ) -> None:
-        self._assignments = _class_numbers(assignments)
+        if level is not None and not 0 <= level <= 1:
+            raise ValueError(
+                f"the level lies in [0, 1]; got {level!r}. Give the mark of outliers as outlier="
+            )
+        self._assignments = _class_numbers(assignments, outlier)
         self._axis = read_axis(labels, len(self._assignments), "labels")
         self._origin = origin = origin or _UNKNOWN_ORIGIN
         self.level, self.distance = level, origin.distance
@@ -104,7 +119,7 @@ class Partition:
 
     @property
     def assignments(self) -> NDArray[np.intp]:
-        """The number of each object's class, as a new array."""
+        """The number of each object's class, or -1 for an outlier, as a new array."""
         return self._assignments.copy()
 
     @property
@@ -120,12 +135,17 @@ class Partition:
     @cached_property
     def sizes(self) -> tuple[int, ...]:
         """The number of objects in each class."""
-        return tuple(np.bincount(self._assignments).tolist())
+        return tuple(np.bincount(self._assignments + 1)[1:].tolist())
 
     @property
     def classes(self) -> list[list[Label]]:
         """The labels of each class, in input order. The lists are new at each call."""
         return list(self)
+
+    @property
+    def outliers(self) -> list[Label]:
+        """The labels of the objects that are in no class, in input order."""
+        return self._axis.at(np.flatnonzero(self._assignments < 0))
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -143,7 +163,8 @@ class Partition:
 
     @cached_property
     def _members(self) -> list[list[Label]]:
-        members = self._axis.at(np.argsort(self._assignments, kind="stable"))
+        order = np.argsort(self._assignments, kind="stable")
+        members = self._axis.at(order[len(order) - sum(self.sizes) :])
         stops = np.cumsum(self.sizes, dtype=int).tolist()
         return [members[stop - size : stop] for stop, size in zip(stops, self.sizes, strict=True)]
 
@@ -158,7 +179,7 @@ class Partition:
         Returns
         -------
         int
-            The position of its class in `classes`.
+            The position of its class in `classes`, or -1 if it is an outlier.
 
         Examples
         --------
@@ -166,6 +187,38 @@ class Partition:
         1
         """
         return int(self._assignments[self._axis.position(label, "objects")])
+
+    def compare(self, other: "Partition | Iterable[Hashable]") -> float:
+        """Return the adjusted Rand index of two partitions of the same objects.
+
+        It is 1 if their classes are the same, and about 0 if they agree only as far as chance would
+        have it. Each outlier counts as a class of its own.
+
+        Parameters
+        ----------
+        other : Partition or iterable
+            A partition, or a mark for each object. Objects are matched by label if `other` has
+            labels, as a series or a dict has, and otherwise by position.
+
+        Returns
+        -------
+        float
+            The index, from -0.5 to 1.
+
+        Notes
+        -----
+        It takes O(n log n) time.
+
+        Examples
+        --------
+        >>> Partition("xxyy").compare("bbaa"), Partition("xxyy").compare("abab")
+        (1.0, -0.5)
+        """
+        if not isinstance(other, Partition):
+            other = _of_marks(other)
+        _, order = self._axis.match(other._axis, "this partition's objects", "the other's")
+        theirs = other._assignments if order is None else other._assignments[order]
+        return adjusted_rand_index(self._assignments, theirs)
 
     def standardization_of(self, samples: MatrixLike) -> str | None:
         """Return the standardisation that turns some samples into the table that was clustered.
@@ -214,10 +267,21 @@ class Partition:
         """Tell whether the classes are the same sets, whatever the order and the level."""
         if not isinstance(other, Partition):
             return NotImplemented
-        return set(map(frozenset, self)) == set(map(frozenset, other))
+        return self._as_sets() == other._as_sets()
 
     def __hash__(self) -> int:
-        return hash(frozenset(map(frozenset, self)))
+        return hash(self._as_sets())
+
+    def _as_sets(self) -> tuple[frozenset[frozenset[Label]], frozenset[Label]]:
+        return frozenset(map(frozenset, self)), frozenset(self.outliers)
+
+    def __array__(
+        self, dtype: DTypeLike | None = None, copy: bool | None = None
+    ) -> NDArray[np.intp]:
+        """Return `assignments`."""
+        if copy is False:
+            raise ValueError("the assignments of a partition are always copied")
+        return np.array(self._assignments, dtype)
 
     def to_relation(self) -> FuzzyRelation:
         """Return the crisp equivalence of being in one class.
@@ -225,7 +289,8 @@ class Partition:
         Returns
         -------
         FuzzyRelation
-            It has 1 within each class and 0 elsewhere, and takes O(n) memory.
+            It has 1 within each class and 0 elsewhere, and takes O(n) memory. An outlier is related
+            only to itself.
 
         Examples
         --------
@@ -233,11 +298,12 @@ class Partition:
         True
         """
         order = np.argsort(self._assignments, kind="stable")
-        links = FLOAT64.convert(np.diff(self._assignments[order]) == 0)
+        ordered = self._assignments[order]
+        links = FLOAT64.convert((np.diff(ordered) == 0) & (ordered[1:] >= 0))
         return equivalence(order, links, self._axis, FLOAT64.error_bound)
 
     def to_columns(self) -> dict[str, Sequence[object]]:
-        """Return each object with its class, counted from 1 as in print.
+        """Return each object with its class, counted from 1 as in print. An outlier has 0.
 
         Returns
         -------
@@ -251,9 +317,28 @@ class Partition:
         """
         return {"label": self.labels, "class": (self._assignments + 1).tolist()}
 
+    def to_pandas(self) -> "pandas.Series":
+        """Return `assignments` as a series, with the labels as its index.
+
+        Returns
+        -------
+        pandas.Series
+            The number of each object's class from 0, or -1 for an outlier.
+
+        Examples
+        --------
+        >>> Partition("xy?", labels="abc", outlier="?").to_pandas().to_dict()
+        {'a': 0, 'b': 1, 'c': -1}
+        """
+        import pandas  # It is no dependency of the library.
+
+        return pandas.Series(self.assignments, self._axis.to_pandas(), name="class")
+
     def __repr__(self) -> str:
         at = f" at level {self.level_text}" if self.level_text else ""
         classes = display.counted(len(self), "class")
+        if left_out := len(self._axis) - sum(self.sizes):
+            classes += f" and {display.counted(left_out, 'outlier')}"
         return f"<Partition of {len(self._axis):,} into {classes}{at}>"
 
     def __str__(self) -> str:
@@ -262,11 +347,42 @@ class Partition:
             lines.append(f"{number}: {first_members(members, PRINTED_MEMBERS)}")
         if len(self) > PRINTED_CLASSES:
             lines.append(f"and {len(self) - PRINTED_CLASSES:,} more classes")
+        if outliers := self.outliers:
+            lines.append(f"outliers: {first_members(outliers, PRINTED_MEMBERS)}")
         return "\n".join([*lines, *self.notes])
 
 
-def _class_numbers(marks: Iterable[Hashable]) -> Array:
-    """Number some marks from 0, in the order of their first use."""
+def _of_marks(marks: Iterable[Hashable]) -> Partition:
+    """Read marks as a partition, with their labels if they have any, and otherwise by position."""
+    if isinstance(marks, Mapping):
+        return Partition(marks.values(), marks.keys())
+    frame = read_frame(marks)
+    if frame and not frame.is_series:
+        raise TypeError(
+            "expected one mark for each object; got a table, so pass one of its columns"
+        )
+    numbers = _class_numbers(marks if frame is None else frame.values, None)
+    has_labels = (
+        frame is not None and frame.rows is not None and len(set(frame.rows)) == len(numbers)
+    )
+    return Partition(
+        numbers, frame.rows if frame and has_labels else Labels.positional(len(numbers))
+    )
+
+
+def _class_numbers(marks: Iterable[Hashable], outlier: Hashable) -> Array:
+    """Number some marks from 0, in the order of their first use. An outlier's mark gives -1."""
+    if outlier is not None:
+        if isinstance(marks, np.ndarray) and marks.ndim == 1 and marks.dtype.kind in "iub":
+            is_member = marks != outlier
+            members: Iterable[Hashable] = marks[is_member]
+        else:
+            given = list(marks)
+            is_member = np.array([not _is_same_mark(mark, outlier) for mark in given], bool)
+            members = itertools.compress(given, is_member)
+        numbered = np.full(len(is_member), -1, np.intp)
+        numbered[is_member] = _class_numbers(members, None)
+        return numbered
     if isinstance(marks, np.ndarray) and marks.ndim == 1 and marks.dtype.kind in "iub":
         ids: Array = marks
     else:
@@ -280,6 +396,13 @@ def _class_numbers(marks: Iterable[Hashable]) -> Array:
     if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
         ids = np.unique(ids, return_inverse=True)[1]
     return np.asarray(by_first_use(ids, ids.max(initial=-1) + 1)[ids])
+
+
+def _is_same_mark(mark: Hashable, other: Hashable) -> bool:
+    """Compare two marks as a dict does, except that every NaN is the same mark."""
+    if isinstance(mark, float | np.floating) and np.isnan(mark):
+        return isinstance(other, float | np.floating) and bool(np.isnan(other))
+    return mark in {other}
 
 
 def equivalence(order: Array, links: Array, axis: Labels, error_bound: ErrorBound) -> FuzzyRelation:

@@ -22,15 +22,17 @@ MOST_CLASSES, MOST_CENTRES = 9, 100
 
 def _largest(classes: Array, centres: Array) -> list[tuple[int, str]]:
     """Return the classes that the legend lists, each with its line there."""
-    sizes = np.bincount(classes, minlength=len(centres))[: len(centres)]
+    sizes = np.bincount(classes[classes >= 0], minlength=len(centres))[: len(centres)]
     shown = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CLASSES]).tolist()
     return [(number, f"class {number + 1} ({sizes[number]:,})") for number in shown]
 
 
-def _legend(ax: Axes, count: int) -> None:
-    """Put the legend for `count` classes beside the axes."""
+def _legend(ax: Axes, count: int, classes: Array) -> None:
+    """Put the legend for `count` classes, and for any outliers, beside the axes."""
+    if outliers := np.count_nonzero(classes < 0):
+        ax.plot([], [], "o", color=style.GREY, label=f"outliers ({outliers:,})")
     title = f"the {MOST_CLASSES} largest of {count:,}" if count > MOST_CLASSES else None
-    if count:
+    if count or outliers:
         ax.legend(
             frameon=False, loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=9, title=title
         )
@@ -115,7 +117,7 @@ def parallel_coordinates(
     ax.set(xlim=(-0.3, len(xs) - 0.7), ylim=(-0.08, 1.08), yticks=[])
     ax.spines[["left", "bottom"]].set_visible(False)
     style.name_ticks(ax.xaxis, view.column_names)
-    _legend(ax, len(centres))
+    _legend(ax, len(centres), classes)
     return ax
 
 
@@ -201,7 +203,7 @@ def scatter(
     ax.set_xlabel(titles[0], **style.as_text(titles))
     ax.set_ylabel(titles[1], **style.as_text(titles))
     ax.margins(0.08)
-    _legend(ax, len(centres))
+    _legend(ax, len(centres), classes)
     return ax
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_rgba
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
@@ -44,8 +45,9 @@ def axes(ax: Axes | None, size: tuple[float, float] = (7, 4.8)) -> Axes:
 
 
 def colours(classes: ArrayLike) -> Array:
-    """Return the colour of each class number, the same in every picture."""
-    return np.asarray(_PALETTE[np.asarray(classes) % len(_PALETTE)])
+    """Return the colour of each class number, the same in every picture. Outliers are grey."""
+    numbers = np.asarray(classes)
+    return np.where(numbers[..., None] < 0, to_rgba(GREY), _PALETTE[numbers % len(_PALETTE)])
 
 
 def short(label: object) -> str:

@@ -1,5 +1,7 @@
 """The dendrogram, and the heat map in a tree's order."""
 
+from itertools import pairwise
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -41,7 +43,8 @@ def dendrogram(
     tree : PartitionTree or DynamicClustering
         The tree to draw.
     cut : Partition or float, optional
-        The cut to draw. By default a bare tree has none.
+        The cut to draw, or classes that are nodes of the tree, such as those of `stable`. By
+        default a bare tree has none.
     axis : {"level", "distance"}, default "level"
         What the heights show. The distances of a tree that has none are 1 - level.
     ax : matplotlib.axes.Axes, optional
@@ -79,11 +82,14 @@ def dendrogram(
         # A class is a range of the leaves, so a node lies inside one if both its ends do.
         inside = classes[layout.starts] == classes[layout.stops - 1]
         tints[inside] = style.colours(classes[layout.starts[inside]])
-        # The line passes through the last merge of the partition, so it lies behind the branches.
-        ax.axhline(place, color=style.INK, linestyle="--", linewidth=1, zorder=1, clip_on=False)
-        quantity = "λ =" if by_level else "distance"
-        ax.set_title(f"{counted(len(partition), 'class')} at {quantity} {text}")
-        top = min(root, place) if by_level else max(root, place)
+        title = counted(len(partition), "class")
+        if place is None:
+            ax.set_title(f"{title} and {counted(len(partition.outliers), 'outlier')}")
+        else:
+            # The line passes through the partition's last merge, so it lies behind the branches.
+            ax.axhline(place, color=style.INK, linestyle="--", linewidth=1, zorder=1, clip_on=False)
+            ax.set_title(f"{title} at {'λ =' if by_level else 'distance'} {text}")
+            top = min(root, place) if by_level else max(root, place)
     _draw_branches(ax, layout, ys, tints, ground)
 
     margin = 0.05 * (root - ground) or (-0.05 if by_level else 0.05)
@@ -99,17 +105,37 @@ def dendrogram(
 
 def _read_cut(
     tree: PartitionTree, cut: Partition | Number, by_level: bool
-) -> tuple[Partition, float, str]:
-    """Return the tree's partition at a cut, the cut's place on the axis, and that place as text."""
+) -> tuple[Partition, float | None, str]:
+    """Return the tree's partition at a cut, the cut's place on the axis, and that place as text.
+
+    Classes that are nodes at different heights, as those of `PartitionTree.stable`, have no place.
+    """
     if not isinstance(cut, Partition):
         partition = tree.cut(cut) if by_level else tree.cut(distance=cut)
         return partition, float(cut), format_degree(cut)
     own = tree.cut(classes=len(cut)) if len(cut) in tree.counts else None
     if own is None or own != cut:
+        if (nodes := _as_nodes(tree, cut)) is not None:
+            return nodes, None, ""
         raise ValueError(f"the cut must be one of the tree's partitions, and {cut!r} is not")
     place = own.level if by_level else own.distance
     assert place is not None  # Every cut of a tree has both.
     return own, float(place), own.level_text if by_level else format_degree(place)
+
+
+def _as_nodes(tree: PartitionTree, partition: Partition) -> Partition | None:
+    """Put a partition in the tree's order of objects, if its classes are nodes of the tree."""
+    if set(partition.labels) != set(tree.labels):
+        return None
+    marks = np.array([*map(partition.class_of, tree.labels)], int)
+    ordered, layout = Partition(marks, tree.axis, outlier=-1), tree.layout()
+    classes = ordered.assignments[tree.leaf_order]
+    bounds = [0, *(np.flatnonzero(np.diff(classes)) + 1).tolist(), len(classes)]
+    runs = {
+        (start, stop) for start, stop in pairwise(bounds) if start < stop and classes[start] >= 0
+    }
+    nodes = set(zip(layout.starts.tolist(), layout.stops.tolist(), strict=True))
+    return ordered if len(runs) == len(ordered) and runs <= nodes else None
 
 
 def _draw_branches(ax: Axes, layout: Layout, ys: Array, tints: Array, ground: float) -> None:

@@ -70,7 +70,11 @@ def _partition_of(result: object) -> Partition:
 
 
 def _means(values: Array, classes: Array) -> Array:
-    """Return the mean of each class. Dividing before summing keeps huge values finite."""
+    """Return the mean of each class, without the outliers.
+
+    Dividing before summing keeps huge values finite.
+    """
+    values, classes = values[classes >= 0], classes[classes >= 0]
     shares = values / np.bincount(classes)[classes, None]
     return np.column_stack([np.bincount(classes, column) for column in shares.T])
 

@@ -99,3 +99,10 @@ def centres(draw):
     if centre := {"euclidean": np.mean, "manhattan": np.median}.get(metric):
         expected = [centre(points[classes == each], axis=0) for each in range(k)]
         assert_allclose(result.centers, expected, 0, slack)
+
+
+def stable(draw):
+    points = np.round(_points(draw, 40, ["uniform", "grid"]) * 12)
+    distances, min_size = cdist(points, points, "cityblock"), draw.one_of([2, 3, 5], "min_size")
+    found = PartitionTree.from_distances(distances).stable(min_size)
+    assert sorted(found) == definitions.stable_classes(distances, min_size)

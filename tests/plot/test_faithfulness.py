@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from scipy import sparse
 from scipy.spatial.distance import pdist
 from sklearn import datasets, decomposition
 
 import fuzzyrel
-from fuzzyrel import FuzzyRelation, PartitionTree, Table, dynamic_clustering, plot
+from fuzzyrel import FuzzyRelation, Partition, PartitionTree, Table, dynamic_clustering, plot
 from fuzzyrel.plot import cells, style
 
 WINE = datasets.load_wine().data
@@ -137,3 +138,22 @@ def test_a_font_that_was_installed_after_matplotlib_made_its_list_is_found(monke
     with warnings.catch_warnings(action="error"):
         drawn(plot.dendrogram, dynamic_clustering(table_named(letter)))
     assert having & {f.fname for f in manager.ttflist}
+
+
+def test_outliers_are_grey_and_move_no_centre():
+    samples = [[0, 0], [1, 0], [2, 0], [20, 0], [24, 0], [28, 0], [90, 0]]
+    tree = PartitionTree.from_samples(samples)
+    found, grey = tree.stable(3), to_rgba(style.GREY)[:3]
+    ax = plot.scatter(samples, found, ax=Figure().subplots())
+    is_grey = [tuple(each[:3]) == grey for each in ax.collections[0].get_facecolors()]
+    assert is_grey == [False] * 6 + [True]
+    assert [line.get_xdata()[0] for line in ax.lines[:2]] == pytest.approx([1, 24])
+    assert ax.get_legend_handles_labels()[1] == ["class 1 (3)", "class 2 (3)", "outliers (1)"]
+    ax = plot.dendrogram(tree, found, ax=Figure().subplots())
+    assert ax.get_title() == "2 classes and 1 outlier" and not ax.lines
+    assert [x.get_text() for x in ax.get_xticklabels() if tuple(x.get_color()[:3]) == grey] == ["6"]
+    for draw in (plot.scatter, plot.parallel_coordinates):
+        ax = draw(samples, tree.stable(4), ax=Figure().subplots())
+        assert ax.get_legend_handles_labels()[1] == ["outliers (7)"]
+    with pytest.raises(ValueError, match="one of the tree's partitions"):
+        plot.dendrogram(tree, Partition([0, 0, 1, 1, 1, 1, -1], outlier=-1), ax=Figure().subplots())

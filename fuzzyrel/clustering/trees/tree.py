@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 from fuzzyrel.clustering.partition import Partition, equivalence
 from fuzzyrel.clustering.trees import agglomeration, nodes
 from fuzzyrel.clustering.trees.choice import Criterion, best_partition, steadiest_partition
+from fuzzyrel.clustering.trees.cophenetic import correlation
 from fuzzyrel.clustering.trees.cuts import Cuts
 from fuzzyrel.clustering.trees.scores import Scores
 from fuzzyrel.degrees import FLOAT64, degree_type_of, read_level, read_numbers
+from fuzzyrel.extension import unwrap
+from fuzzyrel.kernels.linkage.stability import stable_marks
 from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, Number, SetLike
 from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.samples.distances import read_distances
@@ -397,6 +400,86 @@ class PartitionTree:
         [[0, 1], [2, 3], [4, 5]]
         """
         return steadiest_partition(self._cuts, max_classes)
+
+    def stable(self, min_size: SupportsIndex = 5) -> Partition:
+        """Return the classes that last longest, at whatever levels. This is HDBSCAN's choice.
+
+        A class appears where its parent splits into two or more parts of at least `min_size`
+        objects. With the density 1 / height, its stability is the sum, over its members, of the
+        density at which each leaves it less that at which it appears. A class is kept if it is at
+        least as stable as the best choice among its descendants. The root is never kept.
+
+        Parameters
+        ----------
+        min_size : int, default 5
+            The fewest objects of a class, at least 2.
+
+        Returns
+        -------
+        Partition
+            The kept classes. All other objects are its `outliers`, and it has no `level`. If the
+            tree never splits into two such parts, every object is an outlier.
+
+        Notes
+        -----
+        It takes O(n) time. Merges that tie are one split, so under single linkage the result does
+        not depend on the order of the objects.
+
+        Examples
+        --------
+        >>> tree = PartitionTree.from_samples([[0], [1], [2], [20], [24], [28], [90]])
+        >>> classes = tree.stable(3)
+        >>> classes.classes, classes.outliers
+        ([[0, 1, 2], [3, 4, 5]], [6])
+        """
+        hierarchy, least = self._hierarchy, whole_number(min_size, "min_size", 2)
+        steps = hierarchy.partition_of_merge
+        heights = hierarchy.partition_heights.astype(float)[steps]
+        marks = stable_marks(hierarchy.nodes, steps, heights, min(least, len(self.axis) + 1))
+        return Partition(marks, self.axis, outlier=-1)
+
+    def cophenetic(self, R: MatrixLike) -> float:
+        """Return how well the tree keeps a relation, as a correlation.
+
+        It is Pearson's correlation, over all pairs x ≠ y, of R[x, y] and the level at which x and y
+        first share a class. Use it to compare the linkages on one relation.
+
+        Parameters
+        ----------
+        R : FuzzyRelation or matrix
+            Degrees between the tree's objects, which are matched by label.
+
+        Returns
+        -------
+        float
+            At most 1, which means that R is already such a tree. It is NaN if all pairs have the
+            same degree in R, or the same level in the tree.
+
+        Notes
+        -----
+        It takes O(n²) time, or O(m log n) for a sparse relation with m pairs, and holds no further
+        n×n matrix.
+
+        Examples
+        --------
+        >>> R = FuzzyRelation([[1, 0.8, 0], [0.8, 1, 0.5], [0, 0.5, 1]])
+        >>> round(PartitionTree(R).cophenetic(R), 3)
+        0.786
+        """
+        given = unwrap(R)
+        given.require_one_set("the cophenetic correlation")
+        given.require_numbers("the cophenetic correlation")
+        # The tree is put in the relation's order, which unlike the converse takes only O(n) memory.
+        _, order = given.rows.match(self.axis, "the relation's objects", "the tree's")
+        kept = unwrap(self.to_relation()).in_floats()
+        layout, leaves = self.layout(), self.leaf_order
+        sizes = (layout.stops - layout.starts)[layout.children]
+        # The two leaves beside a merge's link are among the pairs that it joins.
+        links = layout.starts[layout.children[:, 1]]
+        levels = kept.store.take(leaves[links - 1], leaves[links]).astype(float)
+        return correlation(
+            given.in_floats(), kept.reordered(order, order), levels, sizes.prod(axis=1)
+        )
 
     def most_classes(self, max_classes: int | None = None) -> int:
         """Return the most classes that `best` and `steadiest` consider.

@@ -45,3 +45,9 @@ def centres(table: Table) -> None:
     print(result.centres)  # type: ignore[attr-defined]
     fuzzyrel.kmeans("table.csv", "two")  # type: ignore[arg-type]
     plot.elbow(result)  # type: ignore[arg-type]
+
+
+def stable_classes(R: fuzzyrel.FuzzyRelation) -> None:
+    tree = fuzzyrel.PartitionTree(fuzzyrel.mutual_reachability(R, 5))
+    assert_type(tree.stable().compare(["a", "b"]), float)
+    assert_type(tree.cophenetic(R), float)
