@@ -35,7 +35,7 @@ def mutual_reachability(R: MatrixLike, neighbors: SupportsIndex) -> FuzzyRelatio
 
     Notes
     -----
-    It takes O(n²) time and space. A sparse relation with m pairs stays sparse, and takes
+    It takes O(n²) time and space. A large sparse relation with m pairs stays sparse, and takes
     O(m log m) time.
 
     Examples

@@ -1,7 +1,6 @@
 """Objects split into classes, which is what every clustering method gives."""
 
-import itertools
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,13 +9,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from fuzzyrel import storage
 from fuzzyrel.clustering.agreement import adjusted_rand_index
+from fuzzyrel.clustering.marks import class_numbers, split_labels
 from fuzzyrel.clustering.notes import Note, is_one_class_and_strays, on_strays, on_ties
 from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, degree_type_of, format_degree
 from fuzzyrel.extension import Operand, wrap
 from fuzzyrel.kernels.graphs.spanning import Ultrametric
 from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, display
-from fuzzyrel.relation.labels import Labels, by_first_use, read_axis
-from fuzzyrel.relation.reading.frames import read_frame
+from fuzzyrel.relation.labels import Labels, read_axis
 from fuzzyrel.samples.reading import read_samples
 from fuzzyrel.samples.standardization import standardized
 
@@ -62,13 +61,15 @@ class Partition:
     Parameters
     ----------
     assignments : iterable
-        A hashable mark for each object. Objects with equal marks form a class.
+        A hashable mark for each object. Objects with equal marks form a class. A dict or a series
+        brings its labels. A missing mark, such as NaN, is an error unless `outlier` is one.
     labels : iterable, optional
-        The distinct names of the objects. The default is 0 to n - 1.
+        The distinct names of the objects. The default is the marks' own, or else 0 to n - 1.
     level : float, optional
         The λ to print with the partition. By default it has none.
     outlier : hashable, optional
-        The mark of the objects that are in no class. By default every object is in one.
+        The mark of the objects that are in no class. By default every object is in one. NaN stands
+        for every missing mark, and for None.
     origin : Origin, optional
         The library's methods give the other attributes here. Leave it out.
 
@@ -108,8 +109,11 @@ class Partition:
             raise ValueError(
                 f"the level lies in [0, 1]; got {level!r}. Give the mark of outliers as outlier="
             )
-        self._assignments = _class_numbers(assignments, outlier)
-        self._axis = read_axis(labels, len(self._assignments), "labels")
+        marks, own = split_labels(assignments)
+        self._axis = read_axis(own if labels is None else labels, len(marks), "labels")
+        if own is not None and own.given and (order := self._axis.order_of(own)) is not None:
+            marks = [marks[position] for position in order.tolist()]
+        self._assignments = class_numbers(marks, outlier)
         self._origin = origin = origin or _UNKNOWN_ORIGIN
         self.level, self.distance = level, origin.distance
         self.level_text: str = "" if level is None else origin.level_text or format_degree(level)
@@ -198,7 +202,8 @@ class Partition:
         ----------
         other : Partition or iterable
             A partition, or a mark for each object. Objects are matched by label if `other` has
-            labels, as a series or a dict has, and otherwise by position.
+            labels, as a series or a dict has, and otherwise by position. The mark -1 is an error,
+            since only a partition can say whether it stands for outliers.
 
         Returns
         -------
@@ -352,57 +357,15 @@ class Partition:
         return "\n".join([*lines, *self.notes])
 
 
-def _of_marks(marks: Iterable[Hashable]) -> Partition:
-    """Read marks as a partition, with their labels if they have any, and otherwise by position."""
-    if isinstance(marks, Mapping):
-        return Partition(marks.values(), marks.keys())
-    frame = read_frame(marks)
-    if frame and not frame.is_series:
-        raise TypeError(
-            "expected one mark for each object; got a table, so pass one of its columns"
+def _of_marks(given: Iterable[Hashable]) -> Partition:
+    """Read marks to compare with. Without labels of their own, they match by position."""
+    marks, labels = split_labels(given)
+    if (class_numbers(marks, -1) < 0).any():
+        raise ValueError(
+            "the mark -1 could be a class or stand for outliers; pass Partition(marks) or "
+            "Partition(marks, outlier=-1), with labels= if the objects have any"
         )
-    numbers = _class_numbers(marks if frame is None else frame.values, None)
-    has_labels = (
-        frame is not None and frame.rows is not None and len(set(frame.rows)) == len(numbers)
-    )
-    return Partition(
-        numbers, frame.rows if frame and has_labels else Labels.positional(len(numbers))
-    )
-
-
-def _class_numbers(marks: Iterable[Hashable], outlier: Hashable) -> Array:
-    """Number some marks from 0, in the order of their first use. An outlier's mark gives -1."""
-    if outlier is not None:
-        if isinstance(marks, np.ndarray) and marks.ndim == 1 and marks.dtype.kind in "iub":
-            is_member = marks != outlier
-            members: Iterable[Hashable] = marks[is_member]
-        else:
-            given = list(marks)
-            is_member = np.array([not _is_same_mark(mark, outlier) for mark in given], bool)
-            members = itertools.compress(given, is_member)
-        numbered = np.full(len(is_member), -1, np.intp)
-        numbered[is_member] = _class_numbers(members, None)
-        return numbered
-    if isinstance(marks, np.ndarray) and marks.ndim == 1 and marks.dtype.kind in "iub":
-        ids: Array = marks
-    else:
-        numbers: dict[Hashable, int] = {}
-        try:
-            ids = np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], int)
-        except TypeError as error:
-            raise TypeError(
-                f"assignments give one hashable mark for each object; got {error}"
-            ) from None
-    if ids.dtype.kind != "i" or not 0 <= ids.min(initial=0) <= ids.max(initial=0) < len(ids):
-        ids = np.unique(ids, return_inverse=True)[1]
-    return np.asarray(by_first_use(ids, ids.max(initial=-1) + 1)[ids])
-
-
-def _is_same_mark(mark: Hashable, other: Hashable) -> bool:
-    """Compare two marks as a dict does, except that every NaN is the same mark."""
-    if isinstance(mark, float | np.floating) and np.isnan(mark):
-        return isinstance(other, float | np.floating) and bool(np.isnan(other))
-    return mark in {other}
+    return Partition(marks, Labels.positional(len(marks)) if labels is None else labels)
 
 
 def equivalence(order: Array, links: Array, axis: Labels, error_bound: ErrorBound) -> FuzzyRelation:

@@ -31,6 +31,7 @@ _TRAITS = tuple(
     if not (name.startswith("_") or callable(default) or isinstance(default, property))
 )
 _COMPARISONS = ("less", "at_most")
+_STEEP_AT_ZERO = ("power", "log")
 _IRRATIONAL = ("power", "exp", "log", "expm1", "log1p")
 # The degrees at which a formula is tried, and how far rounding may move a result there.
 _GRID, _SLACK = np.arange(9) / 8, 1e-9
@@ -53,7 +54,7 @@ class RecordedConnective(Connective):
         _check(self)
 
     def forgiving(self, error_bound: ErrorBound) -> Self:
-        if not any(step.operation in _COMPARISONS for step in self._steps):
+        if not any(step.operation in _COMPARISONS + _STEEP_AT_ZERO for step in self._steps):
             return self
         forgiving = copy.copy(self)
         forgiving.error_bound = error_bound.settled()
@@ -61,6 +62,8 @@ class RecordedConnective(Connective):
 
     def __call__(self, op: Operations, x: Value, y: Value, /) -> Value:
         value = self.replay(op, x, y)
+        if op is EXACT:
+            return op.maximum(op.minimum(value, op.number(1)), op.number(0))
         if not op.rounds or self.is_order_only:
             return value
         # Rounding must not leave [0, 1], since the kernels compare degrees by their bits.
@@ -77,6 +80,10 @@ class RecordedConnective(Connective):
             elif slot is not None:
                 value = op.number(self._constants[slot])
             else:
+                if operation in _STEEP_AT_ZERO and has_subtraction[inputs[0]]:
+                    # A root would magnify what rounding leaves of a difference, or make NaN of it.
+                    zero = self.error_bound.subtracted().absolute
+                    given[0] = op.where(op.less(zero, abs(given[0])), given[0], 0)
                 value = _apply(op, operation, given)
             values.append(value)
             has_subtraction.append(subtracted)

@@ -68,7 +68,7 @@ def test_compare_is_the_adjusted_rand_index_with_outliers_apart(size, counts):
     apart = [np.where(each < 0, -1 - np.arange(size), each) for each in (first, second)]
     found = Partition(first, outlier=-1).compare(Partition(second, outlier=-1))
     assert found == pytest.approx(adjusted_rand_score(*apart), abs=1e-12)
-    assert Partition(first).compare(second) == pytest.approx(adjusted_rand_score(first, second))
+    assert Partition(first).compare(second + 1) == pytest.approx(adjusted_rand_score(first, second))
 
 
 def test_compare_matches_labels_and_takes_bare_marks_by_position():
@@ -83,3 +83,33 @@ def test_compare_matches_labels_and_takes_bare_marks_by_position():
         mine.compare(Partition("xxyy", "abcd"))
     with pytest.raises(TypeError, match="one of its columns"):
         mine.compare(pd.DataFrame({"class": [*"ppqq"]}))
+
+
+def test_marks_bring_their_labels():
+    marks = MARKED.to_pandas()
+    for given in (marks, marks.to_dict(), marks.iloc[::-1]):
+        assert Partition(given, outlier=-1) == MARKED
+        assert Partition(given, "abcde", outlier=-1).assignments.tolist() == marks.tolist()
+    assert Partition(marks, "vwxyz", outlier=-1).outliers == ["v", "y"]
+
+
+def test_compare_asks_what_the_mark_minus_one_means():
+    for marks in (np.asarray(MARKED), MARKED.to_pandas(), [-1.0, 1, 1, -1, 1]):
+        with pytest.raises(ValueError, match="outlier=-1"):
+            MARKED.compare(marks)
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        [0, 0, np.nan, float("nan")],
+        np.array([0, 0, np.nan, np.nan]),
+        ["a", "a", pd.NA, None],
+        pd.Series([0, 0, None, None], dtype="Int64"),
+        np.ma.array([0, 0, 1, 1], mask=[0, 0, 1, 1]),
+    ],
+)
+def test_a_missing_mark_is_refused_or_an_outlier_in_any_container(marks):
+    with pytest.raises(ValueError, match="position 2 is missing"):
+        Partition(marks)
+    assert Partition(marks, outlier=np.nan).assignments.tolist() == [0, 0, -1, -1]

@@ -223,3 +223,20 @@ def test_a_relation_is_no_operand():
     for mistake in (lambda: wrap(R), lambda: wrap_set(R), lambda: pointwise(R, R, Mean())):
         with pytest.raises(TypeError, match="pass it to unwrap"):
             mistake()
+
+
+@pytest.mark.usefixtures("either_path")
+def test_a_root_does_not_magnify_what_rounding_leaves_of_a_difference():
+    beside_a_jump = connective(lambda op, x, y: op.where(x >= y, 1 - (x - y) ** 0.5, 1))
+    left, right = unwrap(np.full((20, 20), 0.3)), unwrap(np.full((20, 20), 0.1 + 0.2))
+    assert wrap(product(left, right, beside_a_jump)).levels == (1,)
+    assert wrap(product(left, right, connective(lambda op, x, y: abs(x - y) ** 0.1))).levels == ()
+
+
+def test_fractions_take_whole_powers_of_any_type_and_stay_degrees():
+    exact = [[Fraction(3, 10)]]
+    powers = connective(lambda op, x, y: x**2.0 * y ** np.int64(2))
+    assert squared(exact, powers)[0, 0] == Fraction(3, 10) ** 4
+    assert (
+        squared(exact, connective(lambda op, x, y: op.where(abs(x - 0.3) < 0.01, 2, y)))[0, 0] == 1
+    )

@@ -409,6 +409,9 @@ class PartitionTree:
         density at which each leaves it less that at which it appears. A class is kept if it is at
         least as stable as the best choice among its descendants. The root is never kept.
 
+        The height is the distance in a tree that has distances, and otherwise 1 - level. The two
+        give the same classes only for a similarity of the form 1 - c * distance.
+
         Parameters
         ----------
         min_size : int, default 5
@@ -442,7 +445,8 @@ class PartitionTree:
         """Return how well the tree keeps a relation, as a correlation.
 
         It is Pearson's correlation, over all pairs x ≠ y, of R[x, y] and the level at which x and y
-        first share a class. Use it to compare the linkages on one relation.
+        first share a class. A tree that has distances uses those, negated, in place of its levels.
+        Use it to compare the linkages on one relation.
 
         Parameters
         ----------
@@ -471,12 +475,14 @@ class PartitionTree:
         given.require_numbers("the cophenetic correlation")
         # The tree is put in the relation's order, which unlike the converse takes only O(n) memory.
         _, order = given.rows.match(self.axis, "the relation's objects", "the tree's")
-        kept = unwrap(self.to_relation()).in_floats()
-        layout, leaves = self.layout(), self.leaf_order
-        sizes = (layout.stops - layout.starts)[layout.children]
-        # The two leaves beside a merge's link are among the pairs that it joins.
-        links = layout.starts[layout.children[:, 1]]
-        levels = kept.store.take(leaves[links - 1], leaves[links]).astype(float)
+        hierarchy = self._hierarchy
+        steps = hierarchy.levels.astype(float)
+        if self.has_distances:  # Their levels would crowd at 1 if the distances are small.
+            steps = 1 - hierarchy.partition_heights / (hierarchy.partition_heights[-1] or 1)
+        levels, links = steps[hierarchy.partition_of_merge], np.empty(len(hierarchy.links))
+        links[hierarchy.links] = levels
+        kept = unwrap(equivalence(hierarchy.order, links, self.axis, FLOAT64.error_bound))
+        sizes = (hierarchy.nodes.stops - hierarchy.nodes.starts)[hierarchy.nodes.children]
         return correlation(
             given.in_floats(), kept.reordered(order, order), levels, sizes.prod(axis=1)
         )

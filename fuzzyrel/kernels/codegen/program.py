@@ -115,8 +115,9 @@ class _Value:
         return self.recorder.step("subtract", 0, self)
 
     def __pow__(self, exponent: "_Value | float") -> "_Value":
-        if isinstance(exponent, int) and exponent > 0:  # A product keeps fractions exact.
-            return functools.reduce(operator.mul, [self] * exponent)
+        # A small whole power is a product, which keeps fractions exact.
+        if not isinstance(exponent, _Value) and exponent in range(1, 65):
+            return functools.reduce(operator.mul, [self] * int(exponent))
         return self.recorder.step("power", self, exponent)
 
     def _refuse(self, *arguments: object) -> NoReturn:

@@ -51,3 +51,12 @@ def test_a_tree_keeps_its_own_relation_and_a_constant_has_no_correlation():
     for constant in (np.eye(50), np.full((50, 50), 0.3), sparse.eye_array(50)):
         assert np.isnan(tree.cophenetic(constant))
     assert all(np.isnan(PartitionTree(np.eye(n)).cophenetic(np.eye(n))) for n in range(4))
+
+
+def test_tiny_distances_keep_their_digits_and_tied_levels_are_one():
+    samples = np.array([[0], [1], [3], [7], [15]])
+    expected = hierarchy.cophenet(hierarchy.linkage(samples), pdist(samples))[0]
+    tiny = PartitionTree.from_distances(pdist(samples) * 1e-15)
+    assert tiny.cophenetic(similarity(samples)) == pytest.approx(expected)
+    tied = PartitionTree([[1, 0.3, 0.1 + 0.2], [0.3, 1, 0.3], [0.1 + 0.2, 0.3, 1]])
+    assert np.isnan(tied.cophenetic(similarity(samples[:3])))
