@@ -145,9 +145,20 @@ def _degree_column(
         others = [j for j in others if not _EDGE_ATTRIBUTE.fullmatch(headings[j])]
         others = [j for j in others if _DEGREE.fullmatch(headings[j])] or others
     numeric = [j for j in others if any(numbers_among(body.cells[:, j]))]
-    if len(numeric) > 1 and headings:  # Years and ids are no degrees.
-        rules = find_rules(body.cells, headings)
-        numeric = [j for j in numeric if rules[j].role not in (Role.TIME, Role.ID)] or numeric
+    if numeric and headings:  # Years and ids are no degrees.
+        rules = dict(zip(numeric, find_rules(body.cells, headings, among=numeric), strict=True))
+        amounts = [j for j in numeric if rules[j].role not in (Role.TIME, Role.ID)]
+        if not amounts:
+            raise ValueError(
+                Message(
+                    f"the column {names[numeric[0]]} holds dates or ids, not degrees; pass ",
+                    Keyword("degree", "none"),
+                    " to give each pair the degree 1, or ",
+                    Keyword("degree", numeric[0] + 1),
+                    " to use it",
+                )
+            )
+        numeric = amounts
     if len(numeric) > 1:
         raise ValueError(
             Message(

@@ -112,3 +112,11 @@ def test_the_totals_of_a_matrix_of_counts_are_no_object(text_file, text):
 def test_an_object_may_be_called_total(text_file):
     path = text_file(",BP,Esso,Total\nBP,0,3,1\nEsso,8,0,1\nTotal,2,4,0")
     assert read_relation(path, weights="max")["Total", "Esso"] == 0.5
+
+
+def test_a_lone_column_of_years_is_not_taken_for_weights(text_file):
+    path = text_file("from,to,year\na,b,1000\nb,c,2000\n")
+    with pytest.raises(ValueError, match=r"year.* dates or ids.*degree='none'.*degree=3"):
+        read_relation(path, weights="max")
+    assert read_relation(path, degree="none")["a", "b"] == 1
+    assert read_relation(path, degree=3, weights="max")["a", "b"] == 0.5

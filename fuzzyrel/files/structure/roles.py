@@ -260,10 +260,16 @@ RULES = (
 # fmt: on
 
 
-def find_rules(cells: Cells, headings: Sequence[str] | None, is_matrix: bool = False) -> list[Rule]:
+def find_rules(
+    cells: Cells,
+    headings: Sequence[str] | None,
+    is_matrix: bool = False,
+    among: Sequence[int] | None = None,
+) -> list[Rule]:
     """Return the first rule that fits each column of a table's body.
 
-    `is_matrix` says that the last columns are known to form a square matrix.
+    `is_matrix` says that the last columns are known to form a square matrix. `among` lists the
+    columns whose rules are wanted, if not all are.
     """
     height, width = cells.shape
     is_labelled = is_labelled_square(headings, cells[:, 0]) if headings else False
@@ -275,4 +281,5 @@ def find_rules(cells: Cells, headings: Sequence[str] | None, is_matrix: bool = F
     for j in range(width):
         heading = headings[j] if headings else None
         table.append(Column(cells[:, j], heading, j, table, is_labelled, j >= first_in_matrix))
-    return [next(rule for rule in RULES if rule.fits(column)) for column in table]
+    wanted = table if among is None else [table[j] for j in among]
+    return [next(rule for rule in RULES if rule.fits(column)) for column in wanted]
