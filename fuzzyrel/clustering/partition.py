@@ -15,7 +15,7 @@ from fuzzyrel.degrees import FLOAT64, Array, ErrorBound, degree_type_of, format_
 from fuzzyrel.extension import Operand, wrap
 from fuzzyrel.kernels.graphs.spanning import Ultrametric
 from fuzzyrel.relation import FuzzyRelation, Label, MatrixLike, display
-from fuzzyrel.relation.labels import Labels, read_axis
+from fuzzyrel.relation.labels import Labels, abridged, read_axis
 from fuzzyrel.samples.reading import read_samples
 from fuzzyrel.samples.standardization import standardized
 
@@ -360,12 +360,14 @@ class Partition:
 def _of_marks(given: Iterable[Hashable]) -> Partition:
     """Read marks to compare with. Without labels of their own, they match by position."""
     marks, labels = split_labels(given)
-    if (class_numbers(marks, -1) < 0).any():
+    axis = Labels.positional(len(marks)) if labels is None else labels
+    partition = Partition(marks, axis, outlier=-1)
+    if partition.outliers:
         raise ValueError(
             "the mark -1 could be a class or stand for outliers; pass Partition(marks) or "
             "Partition(marks, outlier=-1), with labels= if the objects have any"
         )
-    return Partition(marks, Labels.positional(len(marks)) if labels is None else labels)
+    return partition
 
 
 def equivalence(order: Array, links: Array, axis: Labels, error_bound: ErrorBound) -> FuzzyRelation:
@@ -381,5 +383,4 @@ def equivalence(order: Array, links: Array, axis: Labels, error_bound: ErrorBoun
 
 def first_members(members: Sequence[Label], most: int) -> str:
     """Return up to `most` members on one line, with the number of the rest."""
-    shown = ", ".join(map(display.printable, members[:most]))
-    return f"{shown} and {len(members) - most:,} more" if len(members) > most else shown
+    return abridged(members, most, display.printable)

@@ -23,14 +23,13 @@ from fuzzyrel.degrees import (
     Operations,
     Value,
 )
-from fuzzyrel.kernels.codegen.program import record_exactly
+from fuzzyrel.kernels.codegen.program import COMPARISONS, record_exactly
 
 _TRAITS = tuple(
     name
     for name, default in vars(Connective).items()
     if not (name.startswith("_") or callable(default) or isinstance(default, property))
 )
-_COMPARISONS = ("less", "at_most")
 _STEEP_AT_ZERO = ("power", "log")
 _IRRATIONAL = ("power", "exp", "log", "expm1", "log1p")
 # The degrees at which a formula is tried, and how far rounding may move a result there.
@@ -54,7 +53,7 @@ class RecordedConnective(Connective):
         _check(self)
 
     def forgiving(self, error_bound: ErrorBound) -> Self:
-        if not any(step.operation in _COMPARISONS + _STEEP_AT_ZERO for step in self._steps):
+        if not any(step.operation in COMPARISONS + _STEEP_AT_ZERO for step in self._steps):
             return self
         forgiving = copy.copy(self)
         forgiving.error_bound = error_bound.settled()
@@ -75,7 +74,7 @@ class RecordedConnective(Connective):
         for operation, inputs, slot in self._steps[2:]:
             given = [values[position] for position in inputs]
             subtracted = operation == "subtract" or any(has_subtraction[each] for each in inputs)
-            if operation in _COMPARISONS:
+            if operation in COMPARISONS:
                 value, subtracted = self._compare(op, operation, given, subtracted), False
             elif slot is not None:
                 value = op.number(self._constants[slot])

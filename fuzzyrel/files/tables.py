@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fuzzyrel.files.cells.grid import Grid, first_few
+from fuzzyrel.files.cells.grid import Grid
 from fuzzyrel.files.cells.numbers import Floats, first_fault, is_missing, is_word, parse_numbers
 from fuzzyrel.files.cells.source import open_grid
 from fuzzyrel.files.columns import (
@@ -19,6 +19,7 @@ from fuzzyrel.files.structure import summaries, triangles
 from fuzzyrel.files.structure.headers import HEADER_ADVICE, split_header
 from fuzzyrel.files.structure.layout import trim
 from fuzzyrel.files.structure.roles import Role, Rule, find_rules
+from fuzzyrel.relation.labels import abridged
 from fuzzyrel.remedies import Keyword, Message
 from fuzzyrel.samples.table import Table
 
@@ -223,7 +224,7 @@ def _values(
     advice = "correct it"
     if all(map(is_missing, grid.cells[faulty])):
         lines = grid.rows[faulty.any(axis=1)]
-        listed = first_few(lines, _MOST_ROWS_NAMED)
+        listed = abridged(lines, _MOST_ROWS_NAMED)
         noun = ("column" if grid.transposed else "row") + ("s" if len(lines) > 1 else "")
         advice = f"values are missing in {noun} {listed}: fill them in, or delete the {noun}"
     if complete := np.compress(~faulty.any(axis=0), used).tolist():

@@ -24,7 +24,7 @@ from fuzzyrel.relation.conversions import Conversions
 from fuzzyrel.relation.fuzzy_array import FuzzyArray
 from fuzzyrel.relation.inputs import MatrixLike, PlainSet, Series, SetLike
 from fuzzyrel.relation.labels import Label, Labels, LabelsLike
-from fuzzyrel.relation.operands.operand import EVERY, ONE_ROW, Operand
+from fuzzyrel.relation.operands.operand import ONE_ROW, Operand
 from fuzzyrel.relation.operands.operations import composition
 from fuzzyrel.relation.reading.matrices import read_bare_matrix, read_matrix, relabelled
 from fuzzyrel.relation.reading.sets import (
@@ -35,6 +35,7 @@ from fuzzyrel.relation.reading.sets import (
     relabelled_set,
     stacked,
 )
+from fuzzyrel.storage import EVERY
 
 
 class FuzzySet(FuzzyArray):

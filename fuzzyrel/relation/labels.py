@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -232,5 +232,12 @@ def read_axis(given: object, count: int, what: str) -> Labels:
 
 def listed(items: Sequence[object], most: int = 8) -> str:
     """List the first few of some labels for an error message."""
-    shown = ", ".join(repr(item) for item in items[:most])
-    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown or "none"
+    return abridged(items, most, repr) or "none"
+
+
+def abridged(
+    items: Sequence[object] | Array, most: int, write: Callable[[object], str] = str
+) -> str:
+    """Join up to `most` items and count the rest, as in "3, 5 and 12 more"."""
+    shown = ", ".join(map(write, items[:most]))
+    return f"{shown} and {len(items) - most:,} more" if len(items) > most else shown

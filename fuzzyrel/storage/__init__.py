@@ -42,10 +42,11 @@ from fuzzyrel.storage.choice import (
     with_diagonal,
 )
 from fuzzyrel.storage.memory import require_dense, require_memory
-from fuzzyrel.storage.store import CsrArray, DaskArray, Entries, Excess, Store
+from fuzzyrel.storage.store import EVERY, CsrArray, DaskArray, Entries, Excess, Store
 from fuzzyrel.storage.tree import from_ultrametric
 
 __all__ = [
+    "EVERY",
     "CsrArray",
     "DaskArray",
     "Entries",

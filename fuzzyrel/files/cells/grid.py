@@ -38,12 +38,6 @@ def is_labelled_square(first_row: Cells | Sequence[str], names: Cells) -> bool:
     return len(names) == len(first_row) - 1 and {*first_row[1:]} == {*names}
 
 
-def first_few(numbers: Integers, most: int) -> str:
-    """List the numbers of some rows or columns for a message, as in "3, 5 and 12 more"."""
-    listed = ", ".join(map(str, numbers[:most]))
-    return listed if len(numbers) <= most else f"{listed} and {len(numbers) - most:,} more"
-
-
 class StoredNumber(str):
     """A cell that a workbook stores as a number, so that its point is surely a decimal point."""
 

@@ -24,10 +24,10 @@ from fuzzyrel.files.cells.grid import (
     Grid,
     Integers,
     StoredNumber,
-    first_few,
     trimmed,
 )
 from fuzzyrel.files.cells.markup import Markup, Package
+from fuzzyrel.relation.labels import abridged
 
 # zipfile and the XML parser report damage in many ways, and encryption as a RuntimeError.
 _DAMAGE = (
@@ -143,7 +143,7 @@ def _hidden_note(axis: str, numbers: Integers, spans: Sequence[range]) -> list[s
         is_hidden[bisect_left(numbers, span.start) : bisect_left(numbers, span.stop)] = True
     if not is_hidden.any():
         return []
-    named = first_few(numbers[is_hidden], _MOST_HIDDEN_NAMED)
+    named = abridged(numbers[is_hidden], _MOST_HIDDEN_NAMED)
     return [f"The sheet has hidden {axis}, which were read like the others: {named}"]
 
 

@@ -41,6 +41,8 @@ Operation = Literal[
     "minimum", "maximum", "less", "at_most", "where",
     "power", "exp", "log", "expm1", "log1p",
 ]  # fmt: skip
+# The steps whose value is true or false.
+COMPARISONS: tuple[Operation, ...] = ("less", "at_most")
 # The members of `Operations` that become one step of the same name.
 _FORWARDED: tuple[Operation, ...] = (
     "minimum", "maximum", "less", "at_most", "where",
@@ -224,7 +226,7 @@ def record_exactly(formula: Formula) -> tuple[Steps, tuple[float, ...]]:
     steps = recorder.run(formula)
     for step in steps:
         for position, index in enumerate(step.inputs):
-            is_truth = steps[index].operation in ("less", "at_most")
+            is_truth = steps[index].operation in COMPARISONS
             if is_truth != (step.operation == "where" and position == 0):
                 raise TypeError(
                     "in a formula, a comparison is the first argument of op.where and nothing "

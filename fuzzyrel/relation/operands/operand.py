@@ -8,10 +8,8 @@ from fuzzyrel.connectives import MIN, Connective, TNorm, TNormLike, tnorms
 from fuzzyrel.degrees import FLOAT64, Array, DegreeType, ErrorBound
 from fuzzyrel.relation.labels import Labels
 from fuzzyrel.relation.operands import rounding
-from fuzzyrel.storage import Entries, Store
+from fuzzyrel.storage import EVERY, Entries, Store
 
-# The selection of all rows or all columns.
-EVERY = slice(None)
 # The row of a fuzzy set. With `Labels.numbered(1)`, a set of one object would seem to be square.
 ONE_ROW = Labels(range(1))
 

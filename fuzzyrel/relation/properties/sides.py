@@ -16,13 +16,12 @@ import numpy as np
 
 from fuzzyrel import storage
 from fuzzyrel.connectives import Connective, TNorm, complement
+from fuzzyrel.connectives.semiring import Join
 from fuzzyrel.degrees import Array, ErrorBound, format_degree
 from fuzzyrel.relation.labels import Labels
 from fuzzyrel.relation.operands.operand import Operand
 from fuzzyrel.storage import Store
 
-# How a product combines its terms over the variable that it removes.
-Join = Literal["maximum", "minimum"]
 # The positions that each variable takes, as arrays that broadcast together.
 Choice = dict[str, Array]
 
